@@ -1,0 +1,51 @@
+package berth.diagnostic;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fault or a warning: what is wrong, where, and what to do.
+ *
+ * @param message one sentence that does not name the region, so that regions can share it
+ * @param position in a policy where there is one, because that is where pull requests show it
+ */
+public record Diagnostic(
+    Code code,
+    String message,
+    @Nullable Position position,
+    List<Note> notes,
+    String remedy,
+    List<String> regions) {
+
+  /** A detail, or another place that takes part in the fault. */
+  public record Note(String text, @Nullable Position position) {}
+
+  public static Diagnostic of(
+      Code code, @Nullable Position position, String message, String remedy) {
+    return new Diagnostic(code, message, position, List.of(), remedy, List.of());
+  }
+
+  /** For a fault that has no place in a file. */
+  public static Diagnostic of(Code code, String message, String remedy) {
+    return of(code, null, message, remedy);
+  }
+
+  public Diagnostic note(String text) {
+    return note(text, null);
+  }
+
+  public Diagnostic note(String text, @Nullable Position at) {
+    List<Note> more = new ArrayList<>(notes);
+    more.add(new Note(text, at));
+    return new Diagnostic(code, message, position, List.copyOf(more), remedy, regions);
+  }
+
+  public Diagnostic inRegions(List<String> names) {
+    return new Diagnostic(code, message, position, notes, remedy, names);
+  }
+
+  public boolean isError() {
+    return code.isError();
+  }
+}
