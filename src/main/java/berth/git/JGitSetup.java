@@ -1,0 +1,65 @@
+package berth.git;
+
+import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.storage.file.FileBasedConfig;
+import org.eclipse.jgit.util.FS;
+import org.eclipse.jgit.util.SystemReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps JGit from exploring the machine. Left alone, it runs {@code git} to find the system's
+ * config, spends seconds measuring the file system's clock, and saves the result in the home
+ * folder. {@link GitConfig} reads the user's settings instead.
+ */
+final class JGitSetup extends SystemReader.Delegate {
+  private JGitSetup() {
+    super(SystemReader.getInstance());
+  }
+
+  static synchronized void install() {
+    if (!(SystemReader.getInstance() instanceof JGitSetup)) {
+      System.setProperty("org.eclipse.jgit.util.sha1.implementation", "jdkNative");
+      SystemReader.setInstance(new JGitSetup());
+    }
+  }
+
+  @Override
+  public FileBasedConfig openUserConfig(Config parent, FS fs) {
+    return new Fixed(fs);
+  }
+
+  @Override
+  public FileBasedConfig openSystemConfig(Config parent, FS fs) {
+    return new Fixed(fs);
+  }
+
+  @Override
+  public FileBasedConfig openJGitConfig(Config parent, FS fs) {
+    return new Fixed(fs);
+  }
+
+  /** No settings, but the coarsest clock that a file system has, which is safe on all of them. */
+  private static final class Fixed extends FileBasedConfig {
+    Fixed(FS fs) {
+      super(null, null, fs);
+    }
+
+    @Override
+    public @Nullable String getString(String section, @Nullable String subsection, String name) {
+      return section.equals("filesystem") && name.equals("timestampResolution")
+          ? "2 seconds"
+          : null;
+    }
+
+    @Override
+    public void load() {}
+
+    @Override
+    public void save() {}
+
+    @Override
+    public boolean isOutdated() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package berth.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectLoader;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.treewalk.CanonicalTreeParser;
+import org.jspecify.annotations.Nullable;
+
+/** A folder of a commit. It reads only the folders that are asked for, each once. */
+final class Tree {
+  /** Finds the files of a submodule, where the checkout has them. */
+  interface Submodules {
+    @Nullable Tree at(String path, ObjectId commit) throws IOException;
+  }
+
+  /** A file, link, folder or submodule. */
+  static final class Entry {
+    final byte[] rawName;
+    final FileMode mode;
+    final ObjectId id;
+    private final ObjectReader reader;
+
+    private Entry(byte[] rawName, FileMode mode, ObjectId id, ObjectReader reader) {
+      this.rawName = rawName;
+      this.mode = mode;
+      this.id = id;
+      this.reader = reader;
+    }
+
+    String name() {
+      return new String(rawName, UTF_8);
+    }
+
+    boolean isFile() {
+      return (mode.getBits() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
+    }
+
+    ObjectLoader open() throws IOException {
+      return reader.open(id, Constants.OBJ_BLOB);
+    }
+
+    byte[] bytes() throws IOException {
+      return open().getCachedBytes(Integer.MAX_VALUE);
+    }
+
+    String text() throws IOException {
+      return new String(bytes(), UTF_8);
+    }
+  }
+
+  private final ObjectReader reader;
+  private final Submodules submodules;
+  private final String prefix;
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, Entry> byName = new HashMap<>();
+  private final Map<String, Tree> folders = new HashMap<>();
+
+  private Tree(ObjectReader reader, Submodules submodules, String prefix, @Nullable ObjectId id)
+      throws IOException {
+    this.reader = reader;
+    this.submodules = submodules;
+    this.prefix = prefix;
+    if (id == null) {
+      return;
+    }
+    for (var parser = new CanonicalTreeParser(null, reader, id); !parser.eof(); parser.next(1)) {
+      byte[] name = new byte[parser.getNameLength()];
+      parser.getName(name, 0);
+      Entry entry = new Entry(name, parser.getEntryFileMode(), parser.getEntryObjectId(), reader);
+      entries.add(entry);
+      byName.put(entry.name(), entry);
+    }
+  }
+
+  static Tree of(ObjectReader reader, @Nullable ObjectId commit, Submodules submodules)
+      throws IOException {
+    try (RevWalk walk = new RevWalk(reader)) {
+      ObjectId id = commit == null ? null : walk.parseCommit(commit).getTree();
+      return new Tree(reader, submodules, "", id);
+    }
+  }
+
+  /** A relative path as Git writes it. */
+  static String pathOf(Path relative) {
+    return relative.toString().replace(File.separatorChar, '/');
+  }
+
+  static String join(String folder, String name) {
+    return folder.isEmpty() ? name : folder + "/" + name;
+  }
+
+  List<Entry> entries() {
+    return entries;
+  }
+
+  @Nullable Entry find(String path) throws IOException {
+    int slash = path.lastIndexOf('/');
+    Tree parent = slash < 0 ? this : folder(path.substring(0, slash));
+    return parent == null ? null : parent.byName.get(path.substring(slash + 1));
+  }
+
+  @Nullable ObjectId idOf(String path) throws IOException {
+    Entry entry = find(path);
+    return entry == null ? null : entry.id;
+  }
+
+  @Nullable Tree folder(String path) throws IOException {
+    if (path.isEmpty()) {
+      return this;
+    }
+    int slash = path.indexOf('/');
+    Tree child = child(slash < 0 ? path : path.substring(0, slash));
+    return child == null || slash < 0 ? child : child.folder(path.substring(slash + 1));
+  }
+
+  private @Nullable Tree child(String name) throws IOException {
+    Tree child = folders.get(name);
+    Entry entry = byName.get(name);
+    if (child != null || entry == null) {
+      return child;
+    }
+    if (entry.mode == FileMode.TREE) {
+      child = new Tree(reader, submodules, join(prefix, name), entry.id);
+    } else if (entry.mode == FileMode.GITLINK) {
+      child = submodules.at(join(prefix, name), entry.id);
+    }
+    if (child != null) {
+      folders.put(name, child);
+    }
+    return child;
+  }
+
+  /** The files and links at any depth in a folder, by their path from it. */
+  SortedMap<String, Entry> filesIn(String path) throws IOException {
+    SortedMap<String, Entry> files = new TreeMap<>();
+    Tree folder = folder(path);
+    if (folder != null) {
+      folder.collect("", files);
+    }
+    return files;
+  }
+
+  private void collect(String path, Map<String, Entry> files) throws IOException {
+    for (Entry entry : entries) {
+      String name = entry.name();
+      Tree child = child(name);
+      if (child == null) {
+        files.put(join(path, name), entry);
+      } else {
+        child.collect(join(path, name), files);
+      }
+    }
+  }
+}
