@@ -1,0 +1,139 @@
+package berth.forge;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Keeps one pull request open between two branches of a repository. */
+public final class Forge {
+  /** {@code GITEA} is also Forgejo. */
+  public enum Kind {
+    GITHUB,
+    GITLAB,
+    GITEA
+  }
+
+  private final Dialect dialect;
+  private final Api api;
+
+  private Forge(Dialect dialect, Api api) {
+    this.dialect = dialect;
+    this.api = api;
+  }
+
+  /**
+   * Checks the settings and sends nothing, so call it before pushing.
+   *
+   * @param kind needed unless the host's name tells it
+   * @param apiUrl such as {@code https://host/api/v4}; needed unless it is at the usual place
+   */
+  public static Forge of(
+      URI repositoryWebUrl, Optional<Kind> kind, Optional<URI> apiUrl, String token) {
+    return of(repositoryWebUrl, kind, apiUrl, token, Retries::sleep);
+  }
+
+  static Forge of(
+      URI repositoryWebUrl,
+      Optional<Kind> kind,
+      Optional<URI> apiUrl,
+      String token,
+      Consumer<Duration> sleep) {
+    Address repository = Address.ofRepository(repositoryWebUrl);
+    Optional<Address> root = apiUrl.map(Address::of);
+    Dialect dialect =
+        switch (kind.orElseGet(() -> kindOf(repository.host()))) {
+          case GITHUB -> GitHubStyle.gitHub(repository, root);
+          case GITEA -> GitHubStyle.gitea(repository, root);
+          case GITLAB -> GitLab.of(repository, root);
+        };
+    return new Forge(dialect, new Api(dialect.pullRequests(), token, sleep));
+  }
+
+  /** Opens the pull request, or brings the text of the open one up to date. */
+  public PullRequest openOrUpdate(Proposal proposal) {
+    SortedMap<Long, Listed> open = find(proposal.headBranch(), proposal.baseBranch());
+    Optional<Listed> created = Optional.empty();
+    if (open.isEmpty()) {
+      Reply reply = api.send("POST", "", dialect.opening(proposal));
+      // Another run may have opened one since the look. Forges refuse the second, except that Gitea
+      // takes two that arrive together.
+      if (reply.isSuccess() || reply.isConflict()) {
+        open = find(proposal.headBranch(), proposal.baseBranch());
+      }
+      if (reply.isSuccess() || open.isEmpty()) {
+        Listed own = dialect.read(reply.json("open a pull request"));
+        open.put(own.number(), own);
+        created = Optional.of(own);
+      }
+    }
+    // Every run picks the oldest, so runs that race agree.
+    Listed kept = open.values().iterator().next();
+    open.tailMap(kept.number() + 1).values().forEach(this::close);
+    String title = kept.draftMark() + Text.title(proposal.title());
+    String body = dialect.description(proposal.markdownBody());
+    if (!kept.says(title, body)) {
+      edit(kept, dialect.rewording(title, body)).json("update pull request " + kept.number());
+    }
+    return new PullRequest(kept.number(), kept.url(), created.equals(Optional.of(kept)));
+  }
+
+  /** Closes the pull request between two branches, and returns it if there was one. */
+  public Optional<PullRequest> closeIfOpen(String headBranch, String baseBranch) {
+    List<Listed> open = List.copyOf(find(headBranch, baseBranch).values());
+    open.forEach(this::close);
+    return open.stream().findFirst().map(one -> new PullRequest(one.number(), one.url(), false));
+  }
+
+  private SortedMap<Long, Listed> find(String head, String base) {
+    SortedMap<Long, Listed> found = new TreeMap<>();
+    for (JsonNode json : api.list(dialect.search(head, base), "list the pull requests")) {
+      if (dialect.joins(json, head, base)) {
+        Listed listed = dialect.read(json);
+        found.put(listed.number(), listed);
+      }
+    }
+    return found;
+  }
+
+  private void close(Listed pull) {
+    Reply reply = edit(pull, dialect.closing());
+    // Someone else may have closed or merged it first.
+    if (!reply.isSuccess() && !isClosed(pull)) {
+      throw reply.refusal("close pull request " + pull.number());
+    }
+  }
+
+  private boolean isClosed(Listed pull) {
+    JsonNode json = api.get("/" + pull.number()).json("read pull request " + pull.number());
+    return List.of("closed", "merged").contains(json.path("state").asText());
+  }
+
+  private Reply edit(Listed pull, Object change) {
+    return api.send(dialect.editMethod(), "/" + pull.number(), change);
+  }
+
+  private static Kind kindOf(String host) {
+    String name = host.toLowerCase(Locale.ROOT);
+    if (name.startsWith("github.") || name.endsWith(".ghe.com")) {
+      return Kind.GITHUB;
+    }
+    if (name.startsWith("gitlab.")) {
+      return Kind.GITLAB;
+    }
+    if (name.startsWith("gitea.") || name.startsWith("forgejo.") || name.equals("codeberg.org")) {
+      return Kind.GITEA;
+    }
+    throw new Failure(
+        Code.FORGE_SETTINGS,
+        "The name " + host + " does not tell which forge runs there.",
+        "Pass --forge github, gitlab or gitea (which is also Forgejo).");
+  }
+}

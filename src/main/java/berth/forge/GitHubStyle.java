@@ -1,0 +1,88 @@
+package berth.forge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * GitHub's API, and Gitea's and Forgejo's, which follow it in all but the address and the query.
+ *
+ * @param query to be completed by the base branch
+ */
+record GitHubStyle(Address pullRequests, String query) implements Dialect {
+  // GitHub's limit. Gitea on MySQL has had the same one.
+  private static final int LONGEST_BODY = 65_535;
+
+  static GitHubStyle gitHub(Address repository, Optional<Address> api) {
+    String host = repository.host();
+    Address usual =
+        host.equals("github.com") || host.endsWith(".ghe.com")
+            ? new Address("https", "api." + host, -1, List.of())
+            : installation(repository).then("api", "v3");
+    // The filter by head needs the owner's name, and would miss once the repository has moved.
+    return new GitHubStyle(
+        pulls(api.orElse(usual), repository), "state=open&direction=asc&per_page=100&base=");
+  }
+
+  static GitHubStyle gitea(Address repository, Optional<Address> api) {
+    Address usual = installation(repository).then("api", "v1");
+    return new GitHubStyle(
+        pulls(api.orElse(usual), repository), "state=open&sort=oldest&limit=50&base_branch=");
+  }
+
+  private static Address installation(Address repository) {
+    return repository.first(repository.path().size() - 2);
+  }
+
+  private static Address pulls(Address api, Address repository) {
+    List<String> path = repository.path();
+    return api.then("repos", path.get(path.size() - 2), path.get(path.size() - 1), "pulls");
+  }
+
+  @Override
+  public String search(String head, String base) {
+    return query + Address.encode(base);
+  }
+
+  @Override
+  public boolean joins(JsonNode pull, String head, String base) {
+    return pull.at("/head/ref").asText().equals(head)
+        && pull.at("/base/ref").asText().equals(base)
+        && pull.at("/head/repo/id").equals(pull.at("/base/repo/id"));
+  }
+
+  @Override
+  public Listed read(JsonNode pull) {
+    return Listed.of(pull, "number", "html_url", "body");
+  }
+
+  @Override
+  public String description(String markdown) {
+    return Text.body(markdown, LONGEST_BODY);
+  }
+
+  @Override
+  public Map<String, Object> opening(Proposal proposal) {
+    return Map.of(
+        "head", proposal.headBranch(),
+        "base", proposal.baseBranch(),
+        "title", Text.title(proposal.title()),
+        "body", description(proposal.markdownBody()));
+  }
+
+  @Override
+  public String editMethod() {
+    return "PATCH";
+  }
+
+  @Override
+  public Map<String, Object> rewording(String title, String description) {
+    return Map.of("title", title, "body", description);
+  }
+
+  @Override
+  public Map<String, Object> closing() {
+    return Map.of("state", "closed");
+  }
+}

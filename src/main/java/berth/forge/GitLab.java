@@ -1,0 +1,83 @@
+package berth.forge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** GitLab's merge requests. */
+record GitLab(Address pullRequests) implements Dialect {
+  private static final int LONGEST_BODY = 1_000_000;
+  private static final Pattern QUICK_ACTION =
+      Pattern.compile("^( {0,3})/", Pattern.MULTILINE | Pattern.UNIX_LINES);
+
+  /**
+   * Groups nest, so a repository's address cannot tell a group from the folder that GitLab is
+   * installed under. The API's address can.
+   */
+  static GitLab of(Address repository, Optional<Address> given) {
+    Address api = given.orElse(repository.first(0).then("api", "v4"));
+    List<String> folder = api.path().subList(0, Math.max(0, api.path().size() - 2));
+    List<String> path = repository.path();
+    int start = Collections.indexOfSubList(path, folder) == 0 ? folder.size() : 0;
+    String project = String.join("/", path.subList(start, path.size()));
+    return new GitLab(api.then("projects", project, "merge_requests"));
+  }
+
+  @Override
+  public String search(String head, String base) {
+    return "state=opened&sort=asc&per_page=100&source_branch="
+        + Address.encode(head)
+        + "&target_branch="
+        + Address.encode(base);
+  }
+
+  @Override
+  public boolean joins(JsonNode pull, String head, String base) {
+    return pull.path("source_branch").asText().equals(head)
+        && pull.path("target_branch").asText().equals(base)
+        && pull.path("source_project_id").equals(pull.path("target_project_id"));
+  }
+
+  @Override
+  public Listed read(JsonNode pull) {
+    return Listed.of(pull, "iid", "web_url", "description");
+  }
+
+  /**
+   * GitLab drops carriage returns, then runs a line such as {@code /merge} as a command, with the
+   * token's rights. Markdown shows an escaped slash as a plain one.
+   */
+  @Override
+  public String description(String markdown) {
+    return Text.body(
+        QUICK_ACTION.matcher(markdown.replace("\r", "").strip()).replaceAll("$1\\\\/"),
+        LONGEST_BODY);
+  }
+
+  @Override
+  public Map<String, Object> opening(Proposal proposal) {
+    return Map.of(
+        "source_branch", proposal.headBranch(),
+        "target_branch", proposal.baseBranch(),
+        "title", Text.title(proposal.title()),
+        "description", description(proposal.markdownBody()));
+  }
+
+  @Override
+  public String editMethod() {
+    return "PUT";
+  }
+
+  @Override
+  public Map<String, Object> rewording(String title, String description) {
+    return Map.of("title", title, "description", description);
+  }
+
+  @Override
+  public Map<String, Object> closing() {
+    return Map.of("state_event", "close");
+  }
+}
