@@ -46,15 +46,18 @@ public final class Forge {
       Optional<URI> apiUrl,
       String token,
       Consumer<Duration> sleep) {
-    Address repository = Address.ofRepository(repositoryWebUrl);
-    Optional<Address> root = apiUrl.map(Address::of);
-    Dialect dialect =
-        switch (kind.orElseGet(() -> kindOf(repository.host()))) {
-          case GITHUB -> GitHubStyle.gitHub(repository, root);
-          case GITEA -> GitHubStyle.gitea(repository, root);
-          case GITLAB -> GitLab.of(repository, root);
-        };
+    Dialect dialect = dialect(repositoryWebUrl, kind, apiUrl);
     return new Forge(dialect, new Api(dialect.pullRequests(), token, sleep));
+  }
+
+  static Dialect dialect(URI repositoryWebUrl, Optional<Kind> kind, Optional<URI> apiUrl) {
+    Address repository = Address.ofRepository(repositoryWebUrl);
+    Optional<Address> api = apiUrl.map(Address::of);
+    return switch (kind.orElseGet(() -> kindOf(repository.host()))) {
+      case GITHUB -> GitHubStyle.gitHub(repository, api);
+      case GITEA -> GitHubStyle.gitea(repository, api);
+      case GITLAB -> GitLab.of(repository, api);
+    };
   }
 
   /** Opens the pull request, or brings the text of the open one up to date. */

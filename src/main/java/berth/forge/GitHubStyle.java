@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param query to be completed by the base branch
  */
 record GitHubStyle(Address pullRequests, String query) implements Dialect {
-  // GitHub's limit. Gitea on MySQL has had the same one.
+  // GitHub's limit, which is ample for Gitea too.
   private static final int LONGEST_BODY = 65_535;
 
   static GitHubStyle gitHub(Address repository, Optional<Address> api) {

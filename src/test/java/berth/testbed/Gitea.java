@@ -9,10 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A real Gitea on loopback, with HTTP and SSH, and one user who owns every repository. */
 public final class Gitea implements AutoCloseable {
   public static final String USER = "tester";
+
+  /** The most that the API lists at once. Small, so that a test soon needs a second page. */
+  public static final int PAGE_SIZE = 5;
 
   private final Servers servers = new Servers("gitea");
   private final Scratch home = servers.folder();
@@ -109,9 +113,13 @@ public final class Gitea implements AutoCloseable {
           apiPath() + "/branch_protections", Map.of("rule_name", branch, "enable_push", false));
     }
 
-    /** The first 50 pull requests in a state: {@code open}, {@code closed} or {@code all}. */
+    /** The pull requests in a state: {@code open}, {@code closed} or {@code all}. */
     public List<JsonNode> pullRequests(String state) {
-      return api.get(apiPath() + "/pulls?limit=50&state=" + state).valueStream().toList();
+      return Stream.iterate(1, page -> page + 1)
+          .map(page -> api.get(apiPath() + "/pulls?state=" + state + "&page=" + page))
+          .takeWhile(page -> !page.isEmpty())
+          .flatMap(JsonNode::valueStream)
+          .toList();
     }
 
     public void merge(long number) {
@@ -206,6 +214,6 @@ public final class Gitea implements AutoCloseable {
     [cron.update_checker]
     ENABLED = false
     """
-        .formatted(account, home.root(), LOOPBACK, webPort, sshPort);
+        .formatted(account, home.root(), LOOPBACK, webPort, sshPort, PAGE_SIZE);
   }
 }
