@@ -198,6 +198,9 @@ public final class Gitea implements AutoCloseable {
     PATH = %2$s/gitea.db
     SQLITE_JOURNAL_MODE = WAL
     SQLITE_TIMEOUT = 60000
+    [api]
+    MAX_RESPONSE_ITEMS = %6$d
+    DEFAULT_PAGING_NUM = %6$d
     [security]
     INSTALL_LOCK = true
     DISABLE_WEBHOOKS = true
