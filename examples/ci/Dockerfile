@@ -1,0 +1,26 @@
+# From the root of berth's checkout:
+#   docker build --file examples/ci/Dockerfile --tag REGISTRY/berth:0.1.0 .
+
+FROM maven:3.9-eclipse-temurin-17 AS berth
+WORKDIR /source
+COPY . .
+RUN mvn -B -q -Dmaven.test.skip package \
+    && mkdir /opt/berth \
+    && tar -xzf target/berth-*.tar.gz --strip-components 1 -C /opt/berth
+
+# For bases that do more than list files. Use the version that your Argo CD or Flux has.
+FROM golang:1 AS kustomize
+ARG KUSTOMIZE_VERSION=v5.8.1
+RUN CGO_ENABLED=0 go install "sigs.k8s.io/kustomize/kustomize/v5@${KUSTOMIZE_VERSION}"
+
+FROM eclipse-temurin:17-jre
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends git openssh-client \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --create-home berth
+COPY --from=kustomize /go/bin/kustomize /usr/local/bin/
+COPY --from=berth /opt/berth /opt/berth
+ENV PATH=/opt/berth/bin:$PATH
+USER 10001:10001
+WORKDIR /home/berth
+ENTRYPOINT ["berth"]

@@ -1,0 +1,34 @@
+# Commits the overlays after each merge, and every hour in case a run was missed.
+name: berth publish
+
+on:
+  push:
+    branches: [main]
+  schedule:
+    - cron: "17 * * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: write
+
+concurrency:
+  group: berth-publish
+  cancel-in-progress: false
+
+jobs:
+  publish:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: main
+          persist-credentials: false
+      - uses: ./.github/actions/setup-berth
+        with:
+          repository: ${{ vars.BERTH_REPOSITORY }}
+          ref: ${{ vars.BERTH_REF }}
+      - name: Publish
+        env:
+          BERTH_GIT_TOKEN: ${{ secrets.BERTH_GIT_TOKEN || github.token }}
+        run: berth publish --push
