@@ -15,6 +15,7 @@ import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryState;
+import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,16 @@ final class Checkout implements AutoCloseable {
     return repository;
   }
 
+  /** Holds this work tree's HEAD and index. */
+  Path gitFolder() {
+    return repository.getDirectory().toPath().normalize();
+  }
+
+  /** Holds what all work trees share. */
+  Path commonFolder() {
+    return repository.getCommonDirectory().toPath().normalize();
+  }
+
   Path workTree() {
     return workTree;
   }
@@ -98,6 +109,11 @@ final class Checkout implements AutoCloseable {
     return head;
   }
 
+  /** The full name of the ref that a commit moves: a branch, or a detached HEAD itself. */
+  String headRef() throws IOException {
+    return head().getLeaf().getName();
+  }
+
   /** The branch that is checked out, unless HEAD is detached. */
   Optional<String> branch() throws IOException {
     Ref head = head();
@@ -109,6 +125,15 @@ final class Checkout implements AutoCloseable {
   @Nullable ObjectId tip(String ref) throws IOException {
     Ref found = repository.exactRef(ref);
     return found == null ? null : found.getObjectId();
+  }
+
+  /** Whether a commit is in the history of a tip. */
+  boolean contains(@Nullable ObjectId tip, ObjectId commit) throws IOException {
+    try (RevWalk walk = new RevWalk(repository)) {
+      return tip != null
+          && reader.has(commit)
+          && walk.isMergedInto(walk.parseCommit(commit), walk.parseCommit(tip));
+    }
   }
 
   void requireNothingUnfinished() {

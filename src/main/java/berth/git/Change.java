@@ -1,0 +1,152 @@
+package berth.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Words;
+import berth.overlay.Drift;
+import berth.overlay.Overlays;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.jspecify.annotations.Nullable;
+
+/** What publishing a source does to the tip of a branch. It lives in memory and writes nothing. */
+final class Change {
+  /** How the branch comes by the bases that its overlays refer to. */
+  enum Bases {
+    SHARED,
+    CARRIED
+  }
+
+  final Source source;
+  final @Nullable ObjectId parent;
+  final Tree parentTree;
+  final TreeEdit edit = new TreeEdit();
+  final ObjectId tree;
+  private final Job job;
+  private final StoredOverlays before;
+  private final Drift drift;
+  private @Nullable CommitText text;
+
+  Change(Job job, Source source, @Nullable ObjectId parent, Tree parentTree, Bases bases)
+      throws IOException {
+    this.job = job;
+    this.source = source;
+    this.parent = parent;
+    this.parentTree = parentTree;
+    String out = job.out();
+    Overlays wanted = source.compiled().overlays();
+    before = new StoredOverlays(wanted);
+    for (Map.Entry<String, Tree.Entry> file : parentTree.filesIn(out).entrySet()) {
+      Tree.Entry entry = file.getValue();
+      before.add(file.getKey(), entry.isFile(), entry.id, entry::open);
+    }
+    drift = before.drift(out, "on the branch");
+    for (String path : drift.outdated()) {
+      String content = Objects.requireNonNull(wanted.files().get(path));
+      edit.write(Tree.join(out, path), content.getBytes(UTF_8));
+    }
+    for (String path : drift.leftOver()) {
+      edit.remove(Tree.join(out, path));
+    }
+    if (bases == Bases.CARRIED) {
+      new CarriedBases(job, parentTree, edit).carry(source);
+    }
+    tree = edit.applyTo(parentTree);
+  }
+
+  Change requirePruneAllowed() {
+    if (!drift.removedOverlays().isEmpty() && !job.may(Permission.PRUNE)) {
+      throw new Failure(
+          Code.NEEDS_PRUNE,
+          "publishing would remove " + removedOverlays() + ", and a sync may delete what they run",
+          "Pass --prune if that is meant. Otherwise restore the region or app in the policies.");
+    }
+    return this;
+  }
+
+  private String removedOverlays() {
+    return Words.count(drift.removedOverlays().size(), "overlay")
+        + " ("
+        + Words.printable(Words.some(drift.removedOverlays(), 20))
+        + ")";
+  }
+
+  boolean isEmpty() {
+    return edit.isEmpty();
+  }
+
+  CommitText text() {
+    if (text == null) {
+      Compiler.Message message =
+          drift.isEmpty()
+              ? new Compiler.Message("Update the bases of the overlays", copies())
+              : job.compiler().describe(before.generated(), source.compiled().overlays().files());
+      text = new CommitText(message, source, job.out());
+    }
+    return text;
+  }
+
+  private String copies() {
+    List<String> paths = paths();
+    paths.remove(CarriedBases.listPath(job));
+    return paths.isEmpty() ? "" : "Changed: " + Words.printable(Words.some(paths, 20));
+  }
+
+  List<String> paths() {
+    List<String> paths = new ArrayList<>(edit.written().keySet());
+    paths.addAll(edit.removed());
+    return paths;
+  }
+
+  /** Makes the commit, among the edit's objects. */
+  ObjectId commit() throws IOException {
+    byte[] commit = job.committer().commit(tree, parent, text().full());
+    return edit.objects().add(Constants.OBJ_COMMIT, commit);
+  }
+
+  /** Ends the publish with this change, and passes on its warnings. */
+  Published report(Published.Outcome outcome, String branch, @Nullable ObjectId commit) {
+    job.warnings().addAll(source.compiled().warnings());
+    if (!source.uncommitted().isEmpty()) {
+      job.warnings()
+          .add(
+              Diagnostic.of(
+                  Code.FROM_UNCOMMITTED,
+                  "the overlays come from uncommitted files: " + list(source.uncommitted()),
+                  "Commit those too, or `berth check` fails in other clones."));
+    }
+    if (!drift.removedOverlays().isEmpty()) {
+      job.warnings()
+          .add(
+              Diagnostic.of(
+                  Code.OVERLAY_REMOVED,
+                  "the change removes " + removedOverlays(),
+                  "A sync may delete what they run."));
+    }
+    return new Published(
+        outcome,
+        Optional.empty(),
+        branch,
+        Optional.ofNullable(commit).map(ObjectId::name),
+        Optional.ofNullable(source.commit()).map(ObjectId::name),
+        isEmpty() ? "" : text().full(),
+        List.copyOf(edit.written().keySet()),
+        List.copyOf(edit.removed()),
+        List.copyOf(drift.removedOverlays()),
+        Optional.empty());
+  }
+
+  static String list(Collection<String> paths) {
+    return Words.printable(Words.some(paths, 5));
+  }
+}

@@ -1,0 +1,57 @@
+package berth.git;
+
+import berth.diagnostic.Diagnostic;
+import berth.overlay.Overlays;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What publishing needs of the rest of berth. Paths are from the project root, with slashes. */
+public interface Compiler {
+  /**
+   * A compile that had no errors.
+   *
+   * @param policyFiles the policies that it read
+   */
+  record Compiled(
+      Overlays overlays, List<String> policyFiles, List<Base> bases, List<Diagnostic> warnings) {}
+
+  /**
+   * A base that some overlay refers to.
+   *
+   * @param files all that Kustomize reads to build it
+   */
+  record Base(String folder, List<String> files, boolean holdsPlaintextSecret) {}
+
+  record Message(String subject, String body) {}
+
+  Path root();
+
+  /** The folder of policies. */
+  String policies();
+
+  /** The folder of overlays. */
+  String out();
+
+  /** The regions to compile; empty for all of them. */
+  Set<String> regions();
+
+  /** Whether berth would read this file, given by its path from the folder of policies. */
+  boolean isPolicy(String path);
+
+  Compiled compileWorkTree();
+
+  /** Compiles a copy of the project, calling {@code fetch} with each path before reading it. */
+  Compiled compileCopy(Path root, Consumer<String> fetch);
+
+  /** Fails if {@link #write} would refuse. */
+  void requireWritable(Overlays overlays);
+
+  /** Brings the work tree's folder of overlays up to date. */
+  void write(Overlays overlays);
+
+  /** Describes a change, given the generated files' text by path from the folder of overlays. */
+  Message describe(Map<String, String> before, Map<String, String> after);
+}

@@ -1,0 +1,52 @@
+package berth.git;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.zip.Deflater;
+import org.eclipse.jgit.internal.storage.file.ObjectDirectory;
+import org.eclipse.jgit.internal.storage.file.PackInserter;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+
+/** Git objects that stay in memory until nothing is left to refuse. */
+final class NewObjects {
+  /** Git's own default for when a fetch keeps a pack. */
+  private static final int MOST_LOOSE = 100;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Content(int type, byte[] bytes) {}
+
+  private final ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
+  private final Map<ObjectId, Content> objects = new LinkedHashMap<>();
+
+  ObjectId idOf(int type, byte[] bytes) {
+    return hasher.idFor(type, bytes);
+  }
+
+  ObjectId add(int type, byte[] bytes) {
+    ObjectId id = idOf(type, bytes);
+    objects.put(id, new Content(type, bytes));
+    return id;
+  }
+
+  void writeTo(Repository repository) throws IOException {
+    try (ObjectInserter inserter = inserter(repository)) {
+      for (Content content : objects.values()) {
+        inserter.insert(content.type(), content.bytes());
+      }
+      inserter.flush();
+    }
+  }
+
+  private ObjectInserter inserter(Repository repository) {
+    if (objects.size() > MOST_LOOSE
+        && repository.getObjectDatabase() instanceof ObjectDirectory directory) {
+      PackInserter pack = directory.newPackInserter();
+      pack.setCompressionLevel(Deflater.BEST_SPEED);
+      return pack;
+    }
+    return repository.newObjectInserter();
+  }
+}

@@ -1,0 +1,201 @@
+package berth.git;
+
+import static berth.git.Published.Outcome.ALREADY_PROPOSED;
+import static berth.git.Published.Outcome.PENDING;
+import static berth.git.Published.Outcome.PROPOSED;
+import static berth.git.Published.Outcome.UNCHANGED;
+import static berth.git.Published.Outcome.WITHDRAWN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Words;
+import berth.forge.Forge;
+import berth.forge.Proposal;
+import berth.forge.PullRequest;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.treewalk.TreeWalk;
+import org.eclipse.jgit.treewalk.filter.TreeFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one commit on a branch of berth's own, and one pull request from it to the target. */
+final class ReviewedPush {
+  /** Enough to see past the merges that a forge's "update branch" button adds. */
+  private static final int DEPTH = 20;
+
+  private final Job job;
+  private final Route route;
+  private final Review review;
+
+  ReviewedPush(Job job, Route route, Review review) {
+    this.job = job;
+    this.route = route;
+    this.review = review;
+  }
+
+  Published run(int mostAttempts) throws IOException {
+    // A dry run needs no token for the forge; any other checks its settings before it pushes.
+    Optional<Forge> forge = job.dryRun() ? Optional.empty() : Optional.of(forge());
+    String head = review.headBranch().orElseGet(this::defaultHead);
+    if (head.equals(route.branch) || route.isSourceBranch(head)) {
+      throw new Failure(
+          Code.USAGE,
+          "berth rewrites the pull request's branch, so that cannot be " + Words.printable(head),
+          "Pass --pull-request-branch another name.");
+    }
+    Rejections rejections = new Rejections(route, mostAttempts);
+    while (true) {
+      // Read before the policies, for the reason that Route.plan gives.
+      ObjectId proposed = route.fetch(head, DEPTH);
+      Change change = route.plan();
+      if (change.isEmpty()) {
+        return withdraw(forge, change, head, proposed);
+      }
+      ObjectId base = requireBase(change);
+      RevCommit own = proposed == null ? null : ownCommit(head, proposed, base);
+      if (own != null && proposes(own, change)) {
+        return propose(forge, change, head, ALREADY_PROPOSED, proposed);
+      }
+      if (job.dryRun()) {
+        return propose(forge, change, head, PENDING, null);
+      }
+      ObjectId commit = change.commit();
+      change.edit.objects().writeTo(route.target.store);
+      Optional<String> rejection = route.target.replace(head, proposed, commit);
+      if (rejection.isEmpty()) {
+        return propose(forge, change, head, PROPOSED, commit);
+      }
+      rejections.endure(head, proposed, rejection.get());
+    }
+  }
+
+  private Forge forge() {
+    String token =
+        job.config()
+            .variable(HttpAccess.TOKEN)
+            .or(
+                () ->
+                    route.target.access instanceof HttpAccess http
+                        ? http.token()
+                        : Optional.empty())
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        Code.USAGE,
+                        "a pull request needs a token for the forge",
+                        "Set " + HttpAccess.TOKEN + " to one that may open pull requests."));
+    return Forge.of(route.target.address.webUrl(), review.forge(), review.api(), token);
+  }
+
+  /** Jobs that publish different folders or regions each get a branch. */
+  private String defaultHead() {
+    Set<String> regions = new TreeSet<>(job.compiler().regions());
+    String scope = job.out() + (regions.isEmpty() ? "" : "/" + String.join("/", regions));
+    String readable = scope.replace('/', '_');
+    if (scope.matches("[A-Za-z0-9][A-Za-z0-9/-]{0,80}")) {
+      return "berth/" + route.branch + "/" + readable;
+    }
+    ObjectId hash = new NewObjects().idOf(Constants.OBJ_BLOB, scope.getBytes(UTF_8));
+    return "berth/" + route.branch + "/" + hash.abbreviate(12).name();
+  }
+
+  private ObjectId requireBase(Change change) {
+    if (change.parent == null) {
+      throw new Failure(
+          Code.UNKNOWN_REVISION,
+          route.target.address
+              + " has no branch "
+              + Words.printable(route.branch)
+              + " to merge into",
+          "Create it, or publish once without --pull-request.");
+    }
+    return change.parent;
+  }
+
+  /** berth's commit on the branch, or null if it is merged. Fails if replacing would lose work. */
+  private @Nullable RevCommit ownCommit(String head, ObjectId tip, ObjectId base)
+      throws IOException {
+    try (RevWalk walk = new RevWalk(route.target.store)) {
+      RevCommit commit = walk.parseCommit(tip);
+      while (commit.getParentCount() > 1) {
+        commit = walk.parseCommit(commit.getParent(0));
+      }
+      if (CommitText.isBerths(commit, job.out())) {
+        return commit;
+      }
+      if (walk.isMergedInto(walk.parseCommit(tip), walk.parseCommit(base))) {
+        return null;
+      }
+      throw new Failure(
+          Code.NOT_OWNED,
+          "the branch " + Words.printable(head) + " has someone else's commit " + commit.name(),
+          "Merge or delete that branch, or pass --pull-request-branch another name.");
+    }
+  }
+
+  /** Whether the commit makes the same change, though the base may have moved in other files. */
+  private boolean proposes(RevCommit commit, Change change) throws IOException {
+    if (commit.getParentCount() == 0) {
+      return false;
+    }
+    try (TreeWalk diff = new TreeWalk(route.target.reader)) {
+      diff.reset(route.target.store.parseCommit(commit.getParent(0)).getTree(), commit.getTree());
+      diff.setRecursive(true);
+      diff.setFilter(TreeFilter.ANY_DIFF);
+      int same = 0;
+      for (; diff.next(); same++) {
+        String path = diff.getPathString();
+        ObjectId before = Tree.idOf(change.parentTree.find(path));
+        ObjectId after =
+            change.edit.removed().contains(path)
+                ? ObjectId.zeroId()
+                : change.edit.written().get(path);
+        if (!diff.getObjectId(0).equals(Objects.requireNonNullElse(before, ObjectId.zeroId()))
+            || !diff.getObjectId(1).equals(after)) {
+          return false;
+        }
+      }
+      return same == change.paths().size();
+    }
+  }
+
+  private Published propose(
+      Optional<Forge> forge,
+      Change change,
+      String head,
+      Published.Outcome outcome,
+      @Nullable ObjectId commit) {
+    CommitText text = change.text();
+    Proposal proposal = new Proposal(head, route.branch, text.message().subject(), text.markdown());
+    return report(change, outcome, head, commit, forge.map(api -> api.openOrUpdate(proposal)));
+  }
+
+  private Published withdraw(
+      Optional<Forge> forge, Change change, String head, @Nullable ObjectId proposed)
+      throws IOException {
+    // A branch that has moved since holds a newer job's proposal.
+    boolean outdated = proposed != null && proposed.equals(route.fetch(head, DEPTH));
+    Optional<PullRequest> closed =
+        forge.filter(api -> outdated).flatMap(api -> api.closeIfOpen(head, route.branch));
+    return report(change, closed.isPresent() ? WITHDRAWN : UNCHANGED, route.branch, null, closed);
+  }
+
+  private Published report(
+      Change change,
+      Published.Outcome outcome,
+      String branch,
+      @Nullable ObjectId commit,
+      Optional<PullRequest> request) {
+    Published published =
+        change.report(outcome, branch, commit).in(route.target.address.toString());
+    return request.map(published::through).orElse(published);
+  }
+}

@@ -1,0 +1,153 @@
+package berth.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectChecker;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.TreeFormatter;
+import org.eclipse.jgit.util.Paths;
+import org.jspecify.annotations.Nullable;
+
+/** Files to write to a commit's tree or to remove from it. Other folders are not even read. */
+final class TreeEdit {
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Row(byte[] name, FileMode mode, ObjectId id) {
+    int compareAsGit(Row other) {
+      return Paths.compare(
+          name,
+          0,
+          name.length,
+          mode.getBits(),
+          other.name,
+          0,
+          other.name.length,
+          other.mode.getBits());
+    }
+  }
+
+  private static final class Folder {
+    final Map<String, Folder> folders = new HashMap<>();
+    final Map<String, @Nullable ObjectId> files = new HashMap<>();
+  }
+
+  private final NewObjects objects = new NewObjects();
+  private final ObjectChecker checker = new ObjectChecker();
+  private final Folder top = new Folder();
+  private final SortedMap<String, ObjectId> written = new TreeMap<>();
+  private final SortedSet<String> removed = new TreeSet<>();
+
+  void write(String path, byte[] content) {
+    ObjectId id = objects.add(Constants.OBJ_BLOB, content);
+    written.put(path, id);
+    put(path, id);
+  }
+
+  void remove(String path) {
+    removed.add(path);
+    put(path, null);
+  }
+
+  private void put(String path, @Nullable ObjectId id) {
+    String[] names = path.split("/", -1);
+    Folder folder = top;
+    for (int i = 0; i < names.length - 1; i++) {
+      folder = folder.folders.computeIfAbsent(names[i], name -> new Folder());
+    }
+    folder.files.put(names[names.length - 1], id);
+  }
+
+  NewObjects objects() {
+    return objects;
+  }
+
+  SortedMap<String, ObjectId> written() {
+    return written;
+  }
+
+  SortedSet<String> removed() {
+    return removed;
+  }
+
+  boolean isEmpty() {
+    return written.isEmpty() && removed.isEmpty();
+  }
+
+  /** Adds the edited trees to {@link #objects} and returns the top one. */
+  ObjectId applyTo(Tree tree) throws IOException {
+    return store(rows(top, tree, ""));
+  }
+
+  private List<Row> rows(Folder edits, @Nullable Tree old, String path) throws IOException {
+    List<Row> rows = new ArrayList<>();
+    for (Tree.Entry entry : old == null ? List.<Tree.Entry>of() : old.entries()) {
+      String name = entry.name();
+      boolean asFolder = edits.folders.containsKey(name);
+      if (!asFolder && !edits.files.containsKey(name)) {
+        rows.add(new Row(entry.rawName, entry.mode, entry.id));
+      } else if (!isReplaceable(entry, asFolder, Tree.join(path, name), old)) {
+        throw new Failure(
+            Code.NOT_OWNED,
+            Words.printable(Tree.join(path, name))
+                + " is in the way on the branch, and berth did not put it there",
+            "Move or remove it in a commit of your own, or choose another --out.");
+      }
+    }
+    for (Map.Entry<String, Folder> folder : edits.folders.entrySet()) {
+      String name = folder.getKey();
+      Tree child = old == null ? null : old.folder(name);
+      List<Row> inside = rows(folder.getValue(), child, Tree.join(path, name));
+      if (!inside.isEmpty()) {
+        rows.add(row(name, FileMode.TREE, store(inside)));
+      }
+    }
+    for (Map.Entry<String, @Nullable ObjectId> file : edits.files.entrySet()) {
+      if (file.getValue() != null) {
+        rows.add(row(file.getKey(), FileMode.REGULAR_FILE, file.getValue()));
+      }
+    }
+    return rows;
+  }
+
+  /**
+   * A file may become a folder, or a folder a file, only if the edit removes all of the old one.
+   */
+  private boolean isReplaceable(
+      Tree.Entry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
+    if (entry.mode != FileMode.TREE) {
+      return entry.isFile() && (!asFolder || removed.contains(path));
+    }
+    return !written.containsKey(path)
+        || (parent != null
+            && parent.filesIn(entry.name()).keySet().stream()
+                .allMatch(file -> removed.contains(Tree.join(path, file))));
+  }
+
+  private Row row(String name, FileMode mode, ObjectId id) throws IOException {
+    byte[] raw = name.getBytes(UTF_8);
+    checker.checkPathSegment(raw, 0, raw.length);
+    return new Row(raw, mode, id);
+  }
+
+  private ObjectId store(List<Row> rows) {
+    rows.sort(Row::compareAsGit);
+    TreeFormatter tree = new TreeFormatter(rows.size() * 64 + 1);
+    for (Row row : rows) {
+      tree.append(row.name(), row.mode(), row.id());
+    }
+    return objects.add(Constants.OBJ_TREE, tree.toByteArray());
+  }
+}

@@ -1,0 +1,85 @@
+package berth.git;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Suggestions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.transport.UrlConfig;
+
+/** The remote that the checkout's policies come from, by its name in Git's config. */
+record Upstream(String name, Address address) {
+  /** The remote that was named, or the one that {@code git push} would use. */
+  static Optional<Upstream> of(Job job, Optional<String> named) throws IOException {
+    Config config = job.config().values();
+    List<String> remotes =
+        config.getSubsections("remote").stream()
+            .filter(name -> config.getString("remote", name, "url") != null)
+            .toList();
+    if (named.isPresent() && !remotes.contains(named.get())) {
+      // What was given is not shown, in case it is a URL with a password.
+      throw new Failure(
+          Code.USAGE,
+          "--remote names no remote of this repository",
+          remotes.isEmpty()
+              ? "Add one with `git remote add`, or pass a URL to --repo."
+              : Suggestions.didYouMean(named.get(), remotes));
+    }
+    Optional<String> branch = job.checkout().branch();
+    Optional<String> name =
+        named
+            .or(() -> branch.map(b -> config.getString("branch", b, "pushRemote")))
+            .or(() -> job.config().get("remote", "pushDefault"))
+            .or(() -> branch.map(b -> config.getString("branch", b, "remote")))
+            .filter(remotes::contains)
+            .or(() -> Optional.of(Constants.DEFAULT_REMOTE_NAME).filter(remotes::contains))
+            .or(() -> remotes.stream().findFirst().filter(only -> remotes.size() == 1));
+    if (name.isEmpty() && !remotes.isEmpty()) {
+      throw new Failure(
+          Code.USAGE,
+          "any of these remotes may have the policies: " + Change.list(remotes),
+          "Name one with --remote.");
+    }
+    return name.map(remote -> new Upstream(remote, addressOf(job, remote)));
+  }
+
+  private static Address addressOf(Job job, String remote) {
+    Config config = job.config().values();
+    String[] pushUrls = config.getStringList("remote", remote, "pushurl");
+    Path top = job.checkout().workTree();
+    return pushUrls.length > 0
+        ? Address.of(new UrlConfig(config).replace(pushUrls[0]), top)
+        : rewritten(job, config.getStringList("remote", remote, "url")[0], top);
+  }
+
+  /** A URL after {@code pushInsteadOf} or {@code insteadOf}. */
+  static Address rewritten(Job job, String url, Path folder) {
+    UrlConfig rules = new UrlConfig(job.config().values());
+    String forPush = rules.replacePush(url);
+    return Address.of(forPush.equals(url) ? rules.replace(url) : forPush, folder);
+  }
+
+  String trackingRef(String branch) {
+    return Constants.R_REMOTES + name + "/" + branch;
+  }
+
+  /** The branch that is checked out; for a detached HEAD, this remote's only branch at it. */
+  Optional<String> branchOf(Checkout checkout) throws IOException {
+    if (checkout.branch().isPresent()) {
+      return checkout.branch();
+    }
+    ObjectId head = checkout.head().getObjectId();
+    String prefix = trackingRef("");
+    List<String> atHead =
+        checkout.repository().getRefDatabase().getRefsByPrefix(prefix).stream()
+            .filter(ref -> !ref.isSymbolic() && ref.getObjectId().equals(head))
+            .map(ref -> ref.getName().substring(prefix.length()))
+            .toList();
+    return atHead.size() == 1 ? Optional.of(atHead.get(0)) : Optional.empty();
+  }
+}
