@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.util.QuotedString;
 
@@ -65,7 +66,7 @@ final class CarriedBases {
     Tree.Entry list = target.find(listPath(job));
     String oldList = list == null ? "" : read(list);
     SortedMap<String, ObjectId> unused = new TreeMap<>(listed);
-    for (String file : Inputs.baseFiles(source.compiled())) {
+    for (String file : source.compilation().baseFiles()) {
       String path = job.checkout().pathOf(file);
       unused.remove(path);
       carry(source, file, path);
@@ -82,24 +83,25 @@ final class CarriedBases {
     }
     String newList = listText();
     if (!newList.equals(oldList)) {
-      edit.write(listPath(job), newList.getBytes(UTF_8));
+      edit.write(listPath(job), FileMode.REGULAR_FILE, newList.getBytes(UTF_8));
     }
   }
 
   private void carry(Source source, String file, String path) throws IOException {
-    Tree.Entry committed = source.uncommitted().contains(file) ? null : source.tree().fileAt(path);
-    ObjectId existing = Tree.idOf(target.fileAt(path));
+    Tree.Entry committed = source.uncommitted().contains(file) ? null : source.tree().find(path);
+    ObjectId existing = Tree.idOf(target.find(path));
     if (committed != null && committed.id.equals(existing)) {
       listed.replace(path, committed.id);
       return;
     }
     Path onDisk = job.checkout().root().resolve(file);
-    byte[] content = committed == null ? Files.readAllBytes(onDisk) : committed.bytes();
+    byte[] content = committed == null ? Inputs.content(onDisk) : committed.bytes();
     ObjectId wanted = edit.objects().idOf(Constants.OBJ_BLOB, content);
     if (wanted.equals(existing)) {
       listed.replace(path, wanted);
     } else if (existing == null || existing.equals(listed.get(path))) {
-      edit.write(path, content);
+      boolean isLink = committed == null ? Files.isSymbolicLink(onDisk) : !committed.isFile();
+      edit.write(path, isLink ? FileMode.SYMLINK : FileMode.REGULAR_FILE, content);
       listed.put(path, wanted);
     } else {
       errors.add(

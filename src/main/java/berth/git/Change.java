@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,7 @@ final class Change {
     drift = before.drift(out, "on the branch");
     for (String path : drift.outdated()) {
       String content = Objects.requireNonNull(wanted.files().get(path));
-      edit.write(Tree.join(out, path), content.getBytes(UTF_8));
+      edit.write(Tree.join(out, path), FileMode.REGULAR_FILE, content.getBytes(UTF_8));
     }
     for (String path : drift.leftOver()) {
       edit.remove(Tree.join(out, path));

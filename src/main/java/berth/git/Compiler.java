@@ -21,9 +21,14 @@ public interface Compiler {
   /**
    * A base that some overlay refers to.
    *
-   * @param files all that Kustomize reads to build it
+   * @param files the real path of all that Kustomize reads to build it
+   * @param kustomizationFolders the real path of its own folder and of those that it includes
    */
-  record Base(String folder, List<String> files, boolean holdsPlaintextSecret) {}
+  record Base(
+      String folder,
+      List<String> files,
+      List<String> kustomizationFolders,
+      boolean holdsPlaintextSecret) {}
 
   record Message(String subject, String body) {}
 
@@ -41,10 +46,8 @@ public interface Compiler {
   /** Whether berth would read this file, given by its path from the folder of policies. */
   boolean isPolicy(String path);
 
-  Compiled compileWorkTree();
-
-  /** Compiles a copy of the project, calling {@code fetch} with each path before reading it. */
-  Compiled compileCopy(Path root, Consumer<String> fetch);
+  /** Compiles the project or a copy of it, calling {@code fetch} with each path before reading. */
+  Compiled compile(Path root, Consumer<String> fetch);
 
   /** Fails if {@link #write} would refuse. */
   void requireWritable(Overlays overlays);

@@ -36,7 +36,7 @@ final class Export {
   }
 
   /** Writes a folder or file, if the commit has it, and what the links in it lead to. */
-  void fetch(String path) {
+  synchronized void fetch(String path) {
     try {
       Files.createDirectories(target);
       fetch(Path.of(path));

@@ -32,7 +32,8 @@ public record Publisher(
   public Published push(Destination destination, Patience patience) {
     return deliver(
         job -> {
-          try (Route route = new Route(job, destination, patience.silence())) {
+          try (Remotes remotes = new Remotes(job, patience.silence())) {
+            Route route = new Route(job, destination, remotes);
             return new DirectPush(job, route).run(patience.attempts());
           }
         });
@@ -41,7 +42,8 @@ public record Publisher(
   public Published propose(Destination destination, Patience patience, Review review) {
     return deliver(
         job -> {
-          try (Route route = new Route(job, destination, patience.silence())) {
+          try (Remotes remotes = new Remotes(job, patience.silence())) {
+            Route route = new Route(job, destination, remotes);
             return new ReviewedPush(job, route, review).run(patience.attempts());
           }
         });

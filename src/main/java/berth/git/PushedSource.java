@@ -53,15 +53,15 @@ final class PushedSource {
     Inputs inputs = Inputs.policiesOf(job);
     requirePushed(inputs, headTree, forkTree, tree);
     if (inputs.uncommitted(headTree).isEmpty()) {
-      Compiler.Compiled compiled = compileCopy(tree);
-      inputs = Inputs.of(job, compiled);
+      Compilation compilation = Compilation.ofCommit(job, tree);
+      inputs = Inputs.of(job, compilation);
       requirePushed(inputs, headTree, forkTree, tree);
       if (inputs.uncommitted(headTree).isEmpty()) {
-        return new Source(tip, tree, compiled, new TreeSet<>());
+        return new Source(tip, tree, compilation, new TreeSet<>());
       }
     }
     Source edited = requireCommitted(job, Source.ofWorkTree(job, head));
-    SortedSet<String> moved = Inputs.of(job, edited.compiled()).differences(headTree, tree);
+    SortedSet<String> moved = Inputs.of(job, edited.compilation()).differences(headTree, tree);
     if (!moved.isEmpty()) {
       throw new Failure(
           Code.STALE_SOURCE,
@@ -71,14 +71,7 @@ final class PushedSource {
               + Change.list(moved),
           "Run `git pull`, and publish again.");
     }
-    return new Source(tip, tree, edited.compiled(), edited.uncommitted());
-  }
-
-  private Compiler.Compiled compileCopy(Tree tree) throws IOException {
-    try (TemporaryFolder copy = TemporaryFolder.create()) {
-      Export export = new Export(tree.folder(job.checkout().pathOf("")), copy.path());
-      return job.compiler().compileCopy(copy.path(), export::fetch);
-    }
+    return new Source(tip, tree, edited.compilation(), edited.uncommitted());
   }
 
   /** Walks no further back than the two have diverged. */

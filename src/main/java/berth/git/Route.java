@@ -4,23 +4,15 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /** The way from the branch that has the policies to the one that gets the overlays. */
-final class Route implements AutoCloseable {
+final class Route {
   private final Job job;
-  private final Duration silence;
-  private final List<Remote> opened = new ArrayList<>();
-
   final Optional<Upstream> upstream;
   final Remote target;
   final String branch;
@@ -30,12 +22,10 @@ final class Route implements AutoCloseable {
 
   private final boolean otherRepository;
   private final String sourceBranch;
-  private final boolean sourceIsGuessed;
   private final @Nullable PushedSource pushed;
 
-  Route(Job job, Destination destination, Duration silence) throws IOException {
+  Route(Job job, Destination destination, Remotes remotes) throws IOException {
     this.job = job;
-    this.silence = silence;
     destination.branch().ifPresent(Job::refOf);
     upstream = Upstream.of(job, destination.remote());
     Optional<Address> home = upstream.map(Upstream::address);
@@ -46,31 +36,22 @@ final class Route implements AutoCloseable {
             .or(() -> home)
             .orElseThrow(Route::nowhereToPush);
     otherRepository = home.filter(address::isSameRepositoryAs).isEmpty();
-    Access access = access(address, HttpAccess.TOKEN);
-    try {
-      Remote source = null;
-      Optional<String> named = destination.sourceBranch();
-      if (upstream.isPresent()) {
-        Repository clone = job.checkout().repository();
-        source =
-            otherRepository
-                ? open(home.get(), sourceAccess(home.get(), address), clone)
-                : open(address, access, clone);
-        named = named.isPresent() ? named : upstream.get().branchOf(job.checkout());
-      }
-      sourceIsGuessed = named.isEmpty();
-      sourceBranch = named.isPresent() ? named.get() : defaultBranch(source);
-      pushed = source == null ? null : new PushedSource(job, source, sourceBranch);
-      inPlace = !otherRepository && destination.branch().orElse(sourceBranch).equals(sourceBranch);
-      target = source != null && inPlace ? source : open(address, access, null);
-      branch =
-          inPlace || destination.branch().isPresent()
-              ? destination.branch().orElse(sourceBranch)
-              : target.defaultBranch().orElse(sourceBranch);
-    } catch (IOException | Failure e) {
-      close();
-      throw e;
+    Remote source = home.isPresent() ? remotes.source(home.get(), address) : null;
+    if (source == null) {
+      sourceBranch = job.checkout().branch().orElse("main");
+    } else if (destination.sourceBranch().isPresent()) {
+      sourceBranch = destination.sourceBranch().get();
+    } else {
+      Optional<String> sibling = destination.branch().filter(name -> !otherRepository);
+      sourceBranch = new SourceBranch(job, upstream.orElseThrow(), source).infer(sibling);
     }
+    pushed = source == null ? null : new PushedSource(job, source, sourceBranch);
+    inPlace = !otherRepository && destination.branch().orElse(sourceBranch).equals(sourceBranch);
+    target = source != null && inPlace ? source : remotes.target(address);
+    branch =
+        inPlace || destination.branch().isPresent()
+            ? destination.branch().orElse(sourceBranch)
+            : target.defaultBranch().orElse(sourceBranch);
   }
 
   private static Failure nowhereToPush() {
@@ -78,43 +59,6 @@ final class Route implements AutoCloseable {
         Code.USAGE,
         "the repository has no remote to push to",
         "Add one with `git remote add origin URL`, or pass --repo URL.");
-  }
-
-  private String defaultBranch(@Nullable Remote source) throws IOException {
-    if (source == null) {
-      return job.checkout().branch().orElse("main");
-    }
-    return source.defaultBranch().orElseThrow(Route::unknownSource);
-  }
-
-  private static Failure unknownSource() {
-    return new Failure(
-        Code.USAGE,
-        "HEAD is detached, and does not tell which branch has the policies",
-        "Name it with --source-branch.");
-  }
-
-  private Access access(Address address, String tokenVariable) {
-    return switch (address.kind) {
-      case HTTP -> new HttpAccess(address, job.config(), tokenVariable);
-      case SSH -> new SshAccess(job.config());
-      case GIT, FOLDER -> new OpenAccess(address, job.config());
-    };
-  }
-
-  /** The target's token is the last resort, and only on the target's own server. */
-  private Access sourceAccess(Address source, Address destination) {
-    Access own = access(source, HttpAccess.SOURCE_TOKEN);
-    boolean borrows =
-        own instanceof HttpAccess http && !http.hasCredentials() && source.hasOriginOf(destination);
-    return borrows ? access(source, HttpAccess.TOKEN) : own;
-  }
-
-  private Remote open(Address address, Access access, @Nullable Repository clone)
-      throws IOException {
-    Remote remote = new Remote(address, access, silence, clone);
-    opened.add(remote);
-    return remote;
   }
 
   boolean isSourceBranch(String name) {
@@ -139,33 +83,19 @@ final class Route implements AutoCloseable {
     }
     ObjectId tip = fetch(branch, 1);
     Tree tree = Tree.of(target.reader, tip, (path, commit) -> null);
-    if (sourceIsGuessed && !otherRepository && mayBeTheSource(tree)) {
-      throw unknownSource();
-    }
     Source source = pushed == null ? unpushedSource(tip) : pushed.fetch();
-    if (!job.may(Permission.SECRETS) && (otherRepository || !uncommittedBases(source).isEmpty())) {
+    if (!job.may(Permission.SECRETS) && (otherRepository || !source.uncommittedBases().isEmpty())) {
       CarriedBases.requireNoSecrets(source);
     }
     return new Change(job, source, tip, tree, Change.Bases.CARRIED).requirePruneAllowed();
   }
 
-  private boolean mayBeTheSource(Tree tree) throws IOException {
-    return tree.find(CarriedBases.listPath(job)) == null
-        && !Inputs.policiesOf(job).policiesIn(tree).isEmpty();
-  }
-
-  private static SortedSet<String> uncommittedBases(Source source) {
-    SortedSet<String> files = Inputs.baseFiles(source.compiled());
-    files.retainAll(source.uncommitted());
-    return files;
-  }
-
   private static void requireCommittedBases(Source source) {
-    if (!uncommittedBases(source).isEmpty()) {
+    if (!source.uncommittedBases().isEmpty()) {
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would patch bases that the branch does not have: "
-              + Change.list(uncommittedBases(source)),
+              + Change.list(source.uncommittedBases()),
           "Commit and push those files first, or stash them.");
     }
   }
@@ -198,13 +128,6 @@ final class Route implements AutoCloseable {
         }
       }
       return Optional.empty();
-    }
-  }
-
-  @Override
-  public void close() throws IOException {
-    for (Remote remote : opened) {
-      remote.close();
     }
   }
 }

@@ -41,7 +41,7 @@ final class TreeEdit {
 
   private static final class Folder {
     final Map<String, Folder> folders = new HashMap<>();
-    final Map<String, @Nullable ObjectId> files = new HashMap<>();
+    final Map<String, FileMode> files = new HashMap<>();
   }
 
   private final NewObjects objects = new NewObjects();
@@ -50,24 +50,24 @@ final class TreeEdit {
   private final SortedMap<String, ObjectId> written = new TreeMap<>();
   private final SortedSet<String> removed = new TreeSet<>();
 
-  void write(String path, byte[] content) {
+  void write(String path, FileMode mode, byte[] content) {
     ObjectId id = objects.add(Constants.OBJ_BLOB, content);
     written.put(path, id);
-    put(path, id);
+    put(path, mode);
   }
 
   void remove(String path) {
     removed.add(path);
-    put(path, null);
+    put(path, FileMode.MISSING);
   }
 
-  private void put(String path, @Nullable ObjectId id) {
+  private void put(String path, FileMode mode) {
     String[] names = path.split("/", -1);
     Folder folder = top;
     for (int i = 0; i < names.length - 1; i++) {
       folder = folder.folders.computeIfAbsent(names[i], name -> new Folder());
     }
-    folder.files.put(names[names.length - 1], id);
+    folder.files.put(names[names.length - 1], mode);
   }
 
   NewObjects objects() {
@@ -114,9 +114,10 @@ final class TreeEdit {
         rows.add(row(name, FileMode.TREE, store(inside)));
       }
     }
-    for (Map.Entry<String, @Nullable ObjectId> file : edits.files.entrySet()) {
-      if (file.getValue() != null) {
-        rows.add(row(file.getKey(), FileMode.REGULAR_FILE, file.getValue()));
+    for (Map.Entry<String, FileMode> file : edits.files.entrySet()) {
+      ObjectId id = written.get(Tree.join(path, file.getKey()));
+      if (id != null) {
+        rows.add(row(file.getKey(), file.getValue(), id));
       }
     }
     return rows;
@@ -128,7 +129,7 @@ final class TreeEdit {
   private boolean isReplaceable(
       Tree.Entry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
     if (entry.mode != FileMode.TREE) {
-      return entry.isFile() && (!asFolder || removed.contains(path));
+      return entry.mode != FileMode.GITLINK && (!asFolder || removed.contains(path));
     }
     return !written.containsKey(path)
         || (parent != null

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.transport.UrlConfig;
 
 /** The remote that the checkout's policies come from, by its name in Git's config. */
@@ -66,20 +65,5 @@ record Upstream(String name, Address address) {
 
   String trackingRef(String branch) {
     return Constants.R_REMOTES + name + "/" + branch;
-  }
-
-  /** The branch that is checked out; for a detached HEAD, this remote's only branch at it. */
-  Optional<String> branchOf(Checkout checkout) throws IOException {
-    if (checkout.branch().isPresent()) {
-      return checkout.branch();
-    }
-    ObjectId head = checkout.head().getObjectId();
-    String prefix = trackingRef("");
-    List<String> atHead =
-        checkout.repository().getRefDatabase().getRefsByPrefix(prefix).stream()
-            .filter(ref -> !ref.isSymbolic() && ref.getObjectId().equals(head))
-            .map(ref -> ref.getName().substring(prefix.length()))
-            .toList();
-    return atHead.size() == 1 ? Optional.of(atHead.get(0)) : Optional.empty();
   }
 }

@@ -76,8 +76,11 @@ class LocalCommitTest {
   }
 
   @Test
-  void followsLinksToCommittedBases() throws Exception {
-    repo.write("policies/eu.yaml", "ide 1").link("bases/ide", "hub").commit();
+  void aLinkToABaseIsPartOfIt() throws Exception {
+    repo.write("policies/eu.yaml", "ide 1").commit();
+    repo.link("bases/ide", "hub");
+    assertThat(new Run(repo).commit().message()).contains("Berth-Uncommitted: bases/ide\n");
+    repo.commit();
     Run run = new Run(repo);
     run.commit();
     assertThat(run.warnings()).isEmpty();

@@ -125,6 +125,22 @@ class PushTest {
     assertThat(origin.files("main")).doesNotContainKey(HUB);
   }
 
+  @Test
+  void theDefaultBranchGetsOnlyWhatItsOwnPoliciesGive() throws Exception {
+    job.git().checkout().setCreateBranch(true).setName("feature").call();
+    job.write("policies/eu.yaml", "hub 2").commitAndPush();
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new Run(job).branch("main")::push);
+  }
+
+  @Test
+  void aDetachedHeadDoesNotGuessBetweenTwoBranchesWithPolicies() throws Exception {
+    author.git().checkout().setCreateBranch(true).setName("release").call();
+    author.write("policies/eu.yaml", "hub 2").commitAndPush();
+    job.git().checkout().setName(job.tip("main").name()).call();
+    assertRefused(Code.USAGE, folder, new Run(job).branch("release")::push);
+    assertThat(new Run(job).branch("deploy").push().outcome()).isEqualTo(Outcome.PUSHED);
+  }
+
   @Nested
   class ToAnotherRepository {
     private Sandbox gitops;
@@ -164,6 +180,20 @@ class PushTest {
       ops.write(BASE, "a").write("bases/ide/x", "theirs").commitAndPush();
       author.write("policies/us.yaml", "ide 1").commitAndPush();
       assertRefused(Code.NOT_OWNED, folder, run()::push);
+    }
+
+    @Test
+    void carriesTheLinksThatLeadToABase() throws Exception {
+      author.link("bases/new", "next").link("bases/next", "hub").link("bases/unused", "hub");
+      author
+          .link("bases/hub/alias.yaml", "app.yaml")
+          .write("policies/eu.yaml", "new 1")
+          .commitAndPush();
+      run().push();
+      Path bases = gitops.cloneTo(folder.resolve("ops")).root().resolve("bases");
+      assertThat(bases.resolve("new/alias.yaml")).isSymbolicLink().hasContent("a");
+      assertThat(bases.toFile().list()).containsOnly("new", "next", "hub");
+      assertThat(run().push().outcome()).isEqualTo(Outcome.UNCHANGED);
     }
 
     @Test

@@ -41,12 +41,7 @@ record ToyCompiler(Path root, Set<String> regions, Runnable meanwhile) implement
   }
 
   @Override
-  public Compiled compileWorkTree() {
-    return compileCopy(root, folder -> {});
-  }
-
-  @Override
-  public Compiled compileCopy(Path copy, Consumer<String> fetch) {
+  public Compiled compile(Path copy, Consumer<String> fetch) {
     SortedMap<String, String> files = new TreeMap<>();
     List<String> policies = new ArrayList<>();
     List<Base> bases = new ArrayList<>();
@@ -58,16 +53,25 @@ record ToyCompiler(Path root, Set<String> regions, Runnable meanwhile) implement
         String[] words = line.split(" ", 2);
         if (regions.isEmpty() || regions.contains(region)) {
           files.put(region + "/" + words[0] + "/kustomization.yaml", overlay(words[1]));
-          String folder = "bases/" + words[0];
-          fetch.accept(folder);
+          fetch.accept("bases/" + words[0]);
+          String folder = real(copy, "bases/" + words[0]);
           Map<String, String> base = Sandbox.read(copy.resolve(folder));
-          List<String> paths = base.keySet().stream().map(name -> folder + "/" + name).toList();
-          bases.add(new Base(folder, paths, base.containsValue("kind: Secret")));
+          List<String> paths =
+              base.keySet().stream().map(name -> real(copy, folder + "/" + name)).toList();
+          bases.add(new Base(folder, paths, List.of(folder), base.containsValue("kind: Secret")));
         }
       }
     }
     meanwhile.run();
     return new Compiled(new Overlays(files, regions), policies, bases, List.of());
+  }
+
+  private static String real(Path root, String path) {
+    try {
+      return root.relativize(root.resolve(path).toFile().getCanonicalFile().toPath()).toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

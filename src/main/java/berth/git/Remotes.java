@@ -1,0 +1,59 @@
+package berth.git;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.jgit.lib.Repository;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the remotes of one publish, each with the credentials that are meant for it. */
+final class Remotes implements AutoCloseable {
+  private final Job job;
+  private final Duration silence;
+  private final List<Remote> opened = new ArrayList<>();
+
+  Remotes(Job job, Duration silence) {
+    this.job = job;
+    this.silence = silence;
+  }
+
+  /** A repository to push to, from whose history the checkout is apart. */
+  Remote target(Address address) throws IOException {
+    return open(address, access(address, HttpAccess.TOKEN), null);
+  }
+
+  /** The checkout's own remote. The target's token is its last resort, on the same server only. */
+  Remote source(Address address, Address target) throws IOException {
+    Repository clone = job.checkout().repository();
+    if (address.isSameRepositoryAs(target)) {
+      return open(target, access(target, HttpAccess.TOKEN), clone);
+    }
+    Access own = access(address, HttpAccess.SOURCE_TOKEN);
+    boolean borrows =
+        own instanceof HttpAccess http && !http.hasCredentials() && address.hasOriginOf(target);
+    return open(address, borrows ? access(address, HttpAccess.TOKEN) : own, clone);
+  }
+
+  private Access access(Address address, String tokenVariable) {
+    return switch (address.kind) {
+      case HTTP -> new HttpAccess(address, job.config(), tokenVariable);
+      case SSH -> new SshAccess(job.config());
+      case GIT, FOLDER -> new OpenAccess(address, job.config());
+    };
+  }
+
+  private Remote open(Address address, Access access, @Nullable Repository clone)
+      throws IOException {
+    Remote remote = new Remote(address, access, silence, clone);
+    opened.add(remote);
+    return remote;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Remote remote : opened) {
+      remote.close();
+    }
+  }
+}
