@@ -245,6 +245,7 @@
     <profile>
       <id>lint</id>
       <properties>
+        <lint.strict>true</lint.strict>
         <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
       </properties>
       <build>
@@ -273,7 +274,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -16,14 +16,15 @@ public record Diagnostic(
     @Nullable Position position,
     List<Note> notes,
     String remedy,
-    List<String> regions) {
+    List<String> regions,
+    List<String> workloads) {
 
   /** A detail, or another place that takes part in the fault. */
   public record Note(String text, @Nullable Position position) {}
 
   public static Diagnostic of(
       Code code, @Nullable Position position, String message, String remedy) {
-    return new Diagnostic(code, message, position, List.of(), remedy, List.of());
+    return new Diagnostic(code, message, position, List.of(), remedy, List.of(), List.of());
   }
 
   /** For a fault that has no place in a file. */
@@ -38,11 +39,25 @@ public record Diagnostic(
   public Diagnostic note(String text, @Nullable Position at) {
     List<Note> more = new ArrayList<>(notes);
     more.add(new Note(text, at));
-    return new Diagnostic(code, message, position, List.copyOf(more), remedy, regions);
+    return new Diagnostic(code, message, position, List.copyOf(more), remedy, regions, workloads);
   }
 
   public Diagnostic inRegions(List<String> names) {
-    return new Diagnostic(code, message, position, notes, remedy, names);
+    return new Diagnostic(code, message, position, notes, remedy, names, workloads);
+  }
+
+  /** Names a workload apart from the message, so that one fault in many is reported once. */
+  public Diagnostic concerning(String workload) {
+    return concerning(List.of(workload));
+  }
+
+  Diagnostic concerning(List<String> names) {
+    return new Diagnostic(code, message, position, notes, remedy, regions, names);
+  }
+
+  /** The message, after the workloads that it is about. */
+  public String headline() {
+    return workloads.isEmpty() ? message : Words.some(workloads, 3) + ": " + message;
   }
 
   public boolean isError() {

@@ -2,6 +2,7 @@ package berth.diagnostic;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,30 +47,39 @@ public final class Diagnostics {
     }
   }
 
-  /** Errors first. A fault that several regions share is listed once, with all of them. */
+  /** Errors first. A fault that regions or workloads share is listed once, with all of them. */
   public List<Diagnostic> list() {
     if (found.isEmpty()) {
       return List.of();
     }
-    Map<String, Diagnostic> first = new LinkedHashMap<>();
-    Map<String, Set<String>> regions = new LinkedHashMap<>();
+    Map<String, List<Diagnostic>> alike = new LinkedHashMap<>();
+    Map<String, Map<String, Integer>> places = new HashMap<>();
     for (Diagnostic diagnostic : found) {
-      String key = identity(diagnostic);
-      first.putIfAbsent(key, diagnostic);
-      regions.computeIfAbsent(key, k -> new TreeSet<>()).addAll(diagnostic.regions());
+      // Regions have the same fault at lines of their own, but two lines in one are two faults.
+      String identity = identity(diagnostic);
+      Map<String, Integer> seen =
+          places.computeIfAbsent(diagnostic.regions() + identity, k -> new HashMap<>());
+      seen.putIfAbsent(String.valueOf(diagnostic.position()), seen.size());
+      String key = seen.get(String.valueOf(diagnostic.position())) + identity;
+      alike.computeIfAbsent(key, k -> new ArrayList<>()).add(diagnostic);
     }
     List<Diagnostic> merged = new ArrayList<>();
-    first.forEach(
-        (key, one) -> merged.add(one.inRegions(List.copyOf(regions.getOrDefault(key, Set.of())))));
+    for (List<Diagnostic> group : alike.values()) {
+      Set<String> regions = new TreeSet<>();
+      Set<String> workloads = new TreeSet<>();
+      for (Diagnostic one : group) {
+        regions.addAll(one.regions());
+        workloads.addAll(one.workloads());
+      }
+      merged.add(group.get(0).inRegions(List.copyOf(regions)).concerning(List.copyOf(workloads)));
+    }
     merged.sort(Comparator.comparing(one -> !one.isError()));
     return merged;
   }
 
   private static String identity(Diagnostic diagnostic) {
     StringBuilder key = new StringBuilder(diagnostic.code().name()).append(diagnostic.message());
-    if (diagnostic.regions().isEmpty()) {
-      key.append(diagnostic.position());
-    }
+    key.append(diagnostic.regions().isEmpty());
     for (Diagnostic.Note note : diagnostic.notes()) {
       key.append(note.text());
     }
