@@ -1,0 +1,84 @@
+package berth.base;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Position;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Builds a base with and without a harmless patch, to see whether its fragile values survive. */
+final class RewriteCheck {
+  private static final String REMEDY =
+      "Put the value in quotes in the base (a text may not start with a tab), or exclude the"
+          + " workload.";
+
+  private RewriteCheck() {}
+
+  static List<Diagnostic> run(Kustomize kustomize, Base base, List<Manifest> patched, Position at) {
+    List<Map<String, Object>> probes = new ArrayList<>();
+    for (Manifest manifest : patched) {
+      probes.add(Probe.on(Targets.of(List.of(manifest))));
+    }
+    List<Node> before = List.of();
+    List<Node> after = List.of();
+    try {
+      before = kustomize.build(base.tree(), List.of(), at);
+      after = kustomize.build(base.tree(), probes, at);
+    } catch (Failure failure) {
+      boolean patchFails = failure.is(Code.KUSTOMIZE_FAILED) && !before.isEmpty();
+      if (!patchFails) {
+        Manifest first = patched.get(0);
+        Pointer value = first.fragile().get(0);
+        return List.of(
+            failure
+                .diagnostics()
+                .get(0)
+                .note(
+                    "it must show whether a patch changes `"
+                        + value.dotted()
+                        + "` of "
+                        + first
+                        + "; in quotes, that value is safe",
+                    first.node().at(value).position()));
+      }
+    }
+    List<Diagnostic> errors = new ArrayList<>();
+    for (Manifest manifest : patched) {
+      for (Pointer value : manifest.fragile()) {
+        if (after.isEmpty()
+            || !textIn(before, manifest, value).equals(textIn(after, manifest, value))) {
+          errors.add(
+              Diagnostic.of(
+                      Code.INEXACT_PATCH,
+                      at,
+                      "any patch of "
+                          + manifest
+                          + " makes Kustomize "
+                          + (after.isEmpty() ? "fail on" : "change")
+                          + " `"
+                          + value.dotted()
+                          + "`",
+                      REMEDY)
+                  .note("the value is here", manifest.node().at(value).position()));
+        }
+      }
+    }
+    return errors;
+  }
+
+  private static List<String> textIn(List<Node> build, Manifest manifest, Pointer value) {
+    List<String> texts = new ArrayList<>();
+    for (Node object : build) {
+      if (object.get("kind").text().equals(manifest.kind())
+          && object.get("metadata", "name").text().equals(manifest.name())
+          && object.get("metadata", "namespace").text().equals(manifest.namespace())) {
+        texts.add(object.at(value).text());
+      }
+    }
+    return texts;
+  }
+}
