@@ -1,0 +1,214 @@
+package berth.resolve;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Suggestions;
+import berth.policy.Match.Subject;
+import berth.policy.Pool;
+import berth.policy.PrePuller;
+import berth.policy.Region;
+import berth.scheduling.Given;
+import berth.scheduling.Nodeset;
+import berth.scheduling.Taint;
+import berth.scheduling.Toleration;
+import berth.workload.Duty;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A region's exclusive tolerations: what they are, who gets them, and which pools they open. */
+public final class Gating {
+  private final List<Subject> pullers = new ArrayList<>();
+  private final List<Given> extra = new ArrayList<>();
+  private final List<PrePuller.Allowance> allowances = new ArrayList<>();
+  private final List<Gate> gates;
+  private final List<Given> exclusive = new ArrayList<>();
+  private final List<RegionPool> pools = new ArrayList<>();
+
+  public Gating(Region region, List<Subject> subjects, List<Gate> gates, Diagnostics diagnostics) {
+    this.gates = gates;
+    for (Subject subject : subjects) {
+      if (subject.duty().isPuller()) {
+        pullers.add(subject);
+      }
+    }
+    for (PrePuller block : region.prePullers()) {
+      if (!pullers.isEmpty()) {
+        extra.addAll(block.extraTolerations());
+        allowances.addAll(block.alsoTolerated());
+      }
+    }
+    exclusive.addAll(extra);
+    for (Gate gate : gates) {
+      exclusive.add(gate.toleration());
+    }
+    for (Pool pool : region.pools()) {
+      RegionPool worked = gate(pool);
+      pools.add(worked);
+      // A gate that was asked for and could not be made has its own error.
+      if (pool.gated() && (region.gate().isEmpty() || !gates.isEmpty() || pullers.isEmpty())) {
+        checkGated(worked, diagnostics);
+      }
+    }
+  }
+
+  /**
+   * Whether a gate can wait for this workload: it pulls on every node, for as long as it exists.
+   */
+  public static boolean canHoldGate(Subject subject) {
+    return subject.duty() == Duty.CONTINUOUS_PULLER
+        || (subject.duty() == Duty.OTHER_PULLER && subject.workload().isDaemon());
+  }
+
+  private RegionPool gate(Pool pool) {
+    List<Taint> lasting = new ArrayList<>();
+    List<Taint> gateTaints = new ArrayList<>();
+    for (Taint taint : pool.nodes().taints()) {
+      // People list the startup taint among a pool's taints, as their cloud's console does.
+      (isExclusive(taint) ? gateTaints : lasting).add(taint);
+    }
+    List<Taint> listed = List.copyOf(gateTaints);
+    List<Subject> awaited = new ArrayList<>();
+    for (Subject puller : pullers) {
+      if (canHoldGate(puller) && (isAwaited(pool, puller) || holdsAny(puller, listed))) {
+        awaited.add(puller);
+      }
+    }
+    List<Taint> implied = new ArrayList<>();
+    for (Gate gate : gates) {
+      if (awaited.contains(gate.puller())) {
+        implied.add(gate.taint());
+      }
+    }
+    if (!awaited.isEmpty() && listed.isEmpty()) {
+      extra.forEach(given -> implied.add(((Toleration) given.setting()).taint()));
+    }
+    for (Taint taint : implied) {
+      if (!gateTaints.contains(taint)) {
+        gateTaints.add(taint);
+      }
+    }
+    return new RegionPool(pool, new Nodeset(pool.nodes().labels(), lasting), gateTaints, awaited);
+  }
+
+  private static boolean isAwaited(Pool pool, Subject puller) {
+    return pool.gated() && (pool.waitsFor().isEmpty() || pool.waitsFor().contains(puller.app()));
+  }
+
+  /** Whether the taints include this puller's gate, or one that belongs to no puller alone. */
+  private boolean holdsAny(Subject puller, List<Taint> taints) {
+    for (Taint taint : taints) {
+      List<Gate> owners = gates.stream().filter(gate -> gate.taint().equals(taint)).toList();
+      if (owners.isEmpty() || owners.get(0).puller().equals(puller)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isExclusive(Taint taint) {
+    for (Given given : exclusive) {
+      if (((Toleration) given.setting()).tolerates(taint)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void checkGated(RegionPool pool, Diagnostics diagnostics) {
+    Pool declared = pool.declared();
+    List<String> apps =
+        pullers.stream().filter(Gating::canHoldGate).map(Subject::app).distinct().toList();
+    String start = "pool " + pool.name();
+    if (declared.shared() && pool.awaited().isEmpty() && apps.isEmpty()) {
+      return;
+    }
+    for (String app : declared.waitsFor()) {
+      if (!apps.contains(app)
+          && !apps.isEmpty()
+          && (!declared.shared() || pool.awaited().isEmpty())) {
+        String message = start + " waits for the app `" + app + "`, which has no continuous puller";
+        diagnostics.add(
+            Diagnostic.of(
+                Code.INVALID_GATE,
+                declared.position(),
+                message,
+                Suggestions.didYouMean(app, apps)));
+      }
+    }
+    if (apps.isEmpty()) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.GATE_NEVER_OPENS,
+              declared.position(),
+              start + " is gated, but the region has no continuous puller to open its nodes",
+              "Enable JupyterHub's `prePuller.continuous`, name a DaemonSet under"
+                  + " `prePuller.match`, or remove `gated`."));
+    } else if (exclusive.isEmpty()) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.INVALID_GATE,
+              declared.position(),
+              start + " is gated, but nothing says what the gate's taint is",
+              "Add `prePuller: {gate: nidhogg}`, or the taint's toleration under"
+                  + " `prePuller.extraTolerations`."));
+    }
+  }
+
+  /** Its hub's gate, the other gates of the pools that it serves, and the extra tolerations. */
+  public List<Given> tolerationsFor(Subject subject) {
+    if (!subject.duty().isPuller()) {
+      return List.of();
+    }
+    List<Given> given = new ArrayList<>(extra);
+    for (Gate gate : gates) {
+      boolean needed = sameInstall(gate.puller(), subject);
+      for (RegionPool pool : pools) {
+        needed |=
+            pool.awaited().contains(gate.puller())
+                && pool.awaited().stream().anyMatch(puller -> sameInstall(puller, subject));
+      }
+      if (needed) {
+        given.add(gate.toleration());
+      }
+    }
+    return given;
+  }
+
+  /** The exclusive tolerations whose taints this workload may not tolerate. */
+  public List<Given> forbiddenTo(Subject subject) {
+    List<Given> forbidden = new ArrayList<>();
+    for (Given given : subject.duty().isPuller() ? List.<Given>of() : exclusive) {
+      boolean allowed = false;
+      for (PrePuller.Allowance allowance : allowances) {
+        allowed |= allowance.covers(subject, ((Toleration) given.setting()).key());
+      }
+      if (!allowed) {
+        forbidden.add(given);
+      }
+    }
+    return forbidden;
+  }
+
+  public static boolean sameInstall(Subject one, Subject other) {
+    return one.app().equals(other.app())
+        && one.workload().release().equals(other.workload().release());
+  }
+
+  /** The tolerations that only pullers may hold. Empty in a region without pullers. */
+  public List<Given> exclusive() {
+    return exclusive;
+  }
+
+  public List<Gate> gates() {
+    return gates;
+  }
+
+  public List<Subject> pullers() {
+    return pullers;
+  }
+
+  public List<RegionPool> pools() {
+    return pools;
+  }
+}
