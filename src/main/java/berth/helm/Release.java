@@ -1,0 +1,93 @@
+package berth.helm;
+
+import berth.base.Manifest;
+import berth.diagnostic.Position;
+import berth.patch.Edits;
+import berth.patch.Patch;
+import berth.policy.ReleaseHints;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A chart that a Flux HelmRelease or an Argo CD Application installs.
+ *
+ * @param chart the chart's name; empty where the object does not show it
+ * @param name Helm's name for the release
+ * @param namespace where it is installed; may be empty
+ * @param part tells apart the sources of one Application; empty for the only one
+ * @param inline where the object keeps its inline values
+ * @param embedded those values, if the object keeps them as a string of YAML
+ * @param guards the places whose change would make an overlay wrong
+ */
+public record Release(
+    Manifest manifest,
+    String chart,
+    String name,
+    String namespace,
+    String part,
+    Pointer inline,
+    Optional<Node> embedded,
+    List<OtherValues> otherValues,
+    List<Pointer> guards,
+    ReleaseHints hints) {
+
+  /**
+   * Values that come from elsewhere.
+   *
+   * @param sets the one value that they set, or the root if they may set any
+   */
+  public record OtherValues(String what, Pointer sets, Position position) {}
+
+  /** Its name under an app's {@code releases}. */
+  public String key() {
+    return key(manifest, part);
+  }
+
+  static String key(Manifest manifest, String part) {
+    return manifest.name() + (part.isEmpty() ? "" : "." + part);
+  }
+
+  /** The chart's inline values. */
+  public Node values() {
+    return embedded.orElse(manifest.node().at(inline)).at(hints.valuesAt());
+  }
+
+  /** The path for {@link #patch} to one of the chart's values. */
+  public Pointer pathTo(Pointer value) {
+    return (embedded.isPresent() ? Pointer.ROOT : inline).then(hints.valuesAt()).then(value);
+  }
+
+  public Pointer pathTo(String dotted) {
+    return pathTo(Pointer.parse(dotted));
+  }
+
+  /** The patch that edits the values. */
+  public Patch patch(Edits edits) {
+    Edits.OfObject object = edits.of(manifest);
+    guards.forEach(object.patch()::expect);
+    return embedded.isPresent() ? object.embedded(inline, embedded.get()) : object.patch();
+  }
+
+  /** The values from elsewhere that could set any of these values of the chart. */
+  public List<OtherValues> otherValuesFor(List<Pointer> values) {
+    return otherValues.stream()
+        .filter(other -> other.sets().length() > 0 || !hints.onlyInlinePlacement())
+        .filter(
+            other ->
+                values.stream()
+                    .map(hints.valuesAt()::then)
+                    .anyMatch(
+                        value -> value.startsWith(other.sets()) || other.sets().startsWith(value)))
+        .toList();
+  }
+
+  /** The name that {@code helm create}'s templates, and so most charts, give their objects. */
+  public String fullName() {
+    String shortName = values().get("nameOverride").textOr(chart);
+    return values()
+        .get("fullnameOverride")
+        .textOr(name.contains(shortName) ? name : name + "-" + shortName);
+  }
+}

@@ -1,0 +1,95 @@
+package berth.platform;
+
+import berth.base.Manifest;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.patch.Edits;
+import berth.policy.App;
+import berth.policy.Region;
+import berth.resolve.Gating;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.scheduling.Setting;
+import berth.scheduling.Setting.Field;
+import berth.scheduling.Toleration;
+import berth.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What a carrier gets to write one app of one region. */
+public record Delivery(
+    Region region,
+    App app,
+    Gating gating,
+    Map<Workload, Placed> results,
+    Edits edits,
+    Diagnostics diagnostics) {
+
+  public Placed placed(Workload workload) {
+    return Objects.requireNonNull(results.get(workload));
+  }
+
+  public List<Placed> placed(List<Workload> workloads) {
+    List<Placed> all = new ArrayList<>();
+    for (Workload workload : workloads) {
+      all.add(placed(workload));
+    }
+    return all;
+  }
+
+  /** Notes, for the reader of the object's patch, where these changes come from. */
+  public void explain(Manifest object, List<Given> changes) {
+    for (Given change : changes) {
+      edits.of(object).because(change.setting().describe() + ", from " + change.giver());
+    }
+  }
+
+  /** The exclusive tolerations whose taints this workload is not allowed to tolerate. */
+  public List<Toleration> forbiddenTo(Placed placed) {
+    List<Toleration> forbidden = new ArrayList<>();
+    for (Given given : gating.forbiddenTo(placed.subject())) {
+      forbidden.add((Toleration) given.setting());
+    }
+    return forbidden;
+  }
+
+  /** Reports a change that the workload has no way to receive. */
+  public void refuse(Placed placed, Given change, String reason, String remedy) {
+    diagnostics.add(
+        Diagnostic.of(
+                Code.CANNOT_PLACE,
+                change.position(),
+                change.setting().describe()
+                    + ", from "
+                    + change.giver()
+                    + ", cannot be applied: "
+                    + reason,
+                remedy)
+            .concerning(placed.toString()));
+  }
+
+  /**
+   * Checks that one workload gets every change of a field that another gets, because a single value
+   * feeds them both.
+   */
+  public void requireShared(Placed from, Placed to, Field field, String value) {
+    List<Setting> others = Given.settings(to.changes());
+    for (Given change : from.changes()) {
+      Setting setting = change.setting();
+      boolean has =
+          setting instanceof Toleration toleration
+              ? toleration.isAmong(to.placement().tolerations())
+              : others.contains(setting);
+      if (setting.field() == field && !has) {
+        refuse(
+            from,
+            change,
+            value + " would give it to " + to.workload().id() + " too",
+            "Give it to both, with a rule that matches both.");
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package berth.platform.charts;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.helm.Release;
+import berth.patch.PlacementPatch;
+import berth.platform.Carrier;
+import berth.platform.Delivery;
+import berth.policy.PodFields;
+import berth.policy.ReleaseHints.ChartPod;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.scheduling.Pod;
+import berth.scheduling.Setting;
+import berth.scheduling.Setting.Field;
+import berth.workload.Duty;
+import berth.workload.Profile;
+import berth.workload.Workload;
+import berth.workload.WorkloadId;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Pods of a chart, placed through the inline values of its release.
+ *
+ * @param defaultsKnown whether the chart is known to have no tolerations of its own in those values
+ */
+public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown)
+    implements Carrier {
+  /** A workload, and the values that place it. */
+  public record Slot(Workload workload, PodFields fields) {}
+
+  /** The pods that the app describes, or else the release as one that berth cannot see into. */
+  public static Carrier asDescribed(Release release) {
+    List<Slot> slots = new ArrayList<>();
+    for (ChartPod pod : release.hints().pods()) {
+      WorkloadId id =
+          new WorkloadId(release.manifest().kind(), release.namespace(), release.key(), pod.name());
+      slots.add(slot(release, id, Duty.NONE, Pod.plain(pod.daemon()), pod.fields()));
+    }
+    return slots.isEmpty() ? OpaqueRelease.of(release) : new ChartPods(release, slots, false);
+  }
+
+  /** A pod that has in these values all the placement that it has. */
+  public static Slot slot(Release release, WorkloadId id, Duty duty, Pod pod, PodFields fields) {
+    Node object = release.manifest().node();
+    Map<String, String> labels = release.manifest().labelsWith(new Node.Missing(object.position()));
+    List<Given> given = fields.read(release.values());
+    return new Slot(
+        new Workload(id, labels, duty, Profile.NONE, Optional.of(pod), given, object.position()),
+        fields);
+  }
+
+  @Override
+  public List<Workload> workloads() {
+    return slots.stream().map(Slot::workload).toList();
+  }
+
+  @Override
+  public void write(Delivery delivery) {
+    List<Pointer> values = slots.stream().flatMap(slot -> slot.fields().all().stream()).toList();
+    HiddenValues.check(release, values, delivery.placed(workloads()), delivery);
+    Map<String, Placed> writers = new HashMap<>();
+    for (Slot slot : slots) {
+      Placed placed = delivery.placed(slot.workload());
+      List<Field> taken = claim(slot, placed, writers, delivery);
+      List<Setting> changes = new ArrayList<>();
+      for (Given change : placed.changes()) {
+        if (!PlacementPatch.canHold(slot.fields(), change.setting())) {
+          delivery.refuse(
+              placed,
+              change,
+              "berth knows no value of the chart for it",
+              defaultsKnown
+                  ? "The chart has none. Name a single pool, or use `nodeSelector`; or render the"
+                      + " chart with Kustomize's `helmCharts`."
+                  : "Name the value in the app's `releases`, or exclude the workload.");
+        } else if (!taken.contains(change.setting().field())) {
+          changes.add(change.setting());
+        }
+      }
+      if (!changes.isEmpty()) {
+        warnOfChartDefault(slot, placed, changes, delivery);
+        PlacementPatch.write(
+            release.patch(delivery.edits()),
+            slot.fields().under(release.pathTo(Pointer.ROOT)),
+            changes);
+        delivery.explain(release.manifest(), placed.changes());
+      }
+    }
+  }
+
+  /**
+   * Returns the fields whose values an earlier pod has written, and which must suit this one too.
+   */
+  private static List<Field> claim(
+      Slot slot, Placed placed, Map<String, Placed> writers, Delivery delivery) {
+    List<Field> taken = new ArrayList<>();
+    for (Field field : Field.values()) {
+      Optional<Pointer> value = slot.fields().holding(field);
+      Placed writer =
+          value.isEmpty() ? null : writers.putIfAbsent(field + " " + value.get(), placed);
+      if (writer != null) {
+        String name = "the chart's value `" + value.orElseThrow().dotted() + "`";
+        delivery.requireShared(writer, placed, field, name);
+        delivery.requireShared(placed, writer, field, name);
+        taken.add(field);
+      }
+    }
+    return taken;
+  }
+
+  private void warnOfChartDefault(
+      Slot slot, Placed placed, List<Setting> changes, Delivery delivery) {
+    Optional<Pointer> list = slot.fields().tolerations();
+    if (!defaultsKnown
+        && list.isPresent()
+        && release.values().at(list.get()) instanceof Node.Missing
+        && changes.stream().anyMatch(change -> change.field() == Field.TOLERATION)) {
+      delivery
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                      Code.UNSEEN_PLACEMENT,
+                      release.hints().position(),
+                      "Helm replaces lists, so setting `"
+                          + list.get().dotted()
+                          + "` drops any default that the chart has there",
+                      "Write the chart's default into the release's inline values: `[]` if it has"
+                          + " none.")
+                  .concerning(placed.toString()));
+    }
+  }
+}

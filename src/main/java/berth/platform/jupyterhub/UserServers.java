@@ -1,0 +1,230 @@
+package berth.platform.jupyterhub;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
+import berth.platform.Survey;
+import berth.policy.Glob;
+import berth.scheduling.Given;
+import berth.scheduling.Selection;
+import berth.workload.Duty;
+import berth.workload.Profile;
+import berth.workload.Workload;
+import berth.workload.WorkloadId;
+import berth.yaml.Node;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The sorts of pod that one hub spawns: the default, and each profile with each combination of the
+ * choices that matter to placement.
+ */
+final class UserServers {
+  static final String KIND = "UserServer";
+  static final int MOST_PER_PROFILE = 1024;
+  private static final String OVERRIDE = "kubespawner_override";
+  private static final String PROFILE = "profile ";
+
+  /** Some choices, by option, and the pod that they give. An option left out has another choice. */
+  record Variant(Map<String, String> choices, Workload workload) {}
+
+  /**
+   * A profile. Its variants with more choices come first.
+   *
+   * @param displayName set when the hub must derive the slug itself
+   */
+  record Offer(
+      String slug,
+      String displayName,
+      boolean isDefault,
+      Map<String, String> defaultChoices,
+      List<Variant> variants) {}
+
+  private record Draft(Map<String, String> choices, Spawner spawner) {}
+
+  private final HubValues values;
+  private final WorkloadId id;
+  private final Map<String, String> labels;
+  private final Survey survey;
+  private final List<Offer> offers = new ArrayList<>();
+  private final List<Workload> workloads = new ArrayList<>();
+
+  /** The names of the pods follow the hub's, and their labels its install's. */
+  UserServers(HubValues values, WorkloadId hub, Map<String, String> hubLabels, Survey survey) {
+    this.values = values;
+    this.survey = survey;
+    this.id =
+        new WorkloadId(KIND, hub.namespace(), hub.name().replaceFirst("hub$|$", "singleuser"), "");
+    this.labels = new TreeMap<>(hubLabels);
+    labels.keySet().removeIf(key -> key.startsWith("hub.jupyter.org/"));
+    labels.put(Component.LABEL, "singleuser-server");
+    labels.put(Component.STANDARD_LABEL, "singleuser-server");
+    labels.putAll(values.get("singleuser.extraLabels").textsByKey());
+    Spawner spawner = Spawner.of(values);
+    addWorkload("", new Draft(Map.of(), spawner));
+    Node configured = values.get("hub.config.KubeSpawner.profile_list");
+    List<Node> profiles =
+        (configured.isPresent() ? configured : values.get("singleuser.profileList")).items();
+    int byDefault = indexOfDefault(profiles);
+    for (int i = 0; i < profiles.size(); i++) {
+      addProfile(profiles.get(i), i == byDefault, spawner);
+    }
+  }
+
+  private static int indexOfDefault(List<Node> candidates) {
+    for (int i = 0; i < candidates.size(); i++) {
+      if (candidates.get(i).get("default").isTrue()) {
+        return i;
+      }
+    }
+    return 0;
+  }
+
+  private void addProfile(Node profile, boolean isDefault, Spawner spawner) {
+    String displayName = profile.get("display_name").text();
+    String derived = Slugs.of(displayName);
+    String slug = profile.get("slug").textOr(derived.isEmpty() ? displayName : derived);
+    if (offers.stream().anyMatch(earlier -> earlier.slug().equals(slug))) {
+      return;
+    }
+    List<Draft> drafts = List.of(new Draft(Map.of(), apply(spawner, profile, slug)));
+    Map<String, String> defaultChoices = new TreeMap<>();
+    for (Map.Entry<String, Node> option : profile.get("profile_options").fields().entrySet()) {
+      Map<String, Node> choices = option.getValue().get("choices").fields();
+      drafts = branch(drafts, slug, option.getKey(), option.getValue());
+      if (drafts.stream().anyMatch(draft -> draft.choices().containsKey(option.getKey()))
+          && !choices.isEmpty()) {
+        defaultChoices.put(
+            option.getKey(),
+            List.copyOf(choices.keySet()).get(indexOfDefault(List.copyOf(choices.values()))));
+      }
+    }
+    List<Variant> variants = new ArrayList<>();
+    for (Draft draft : drafts) {
+      variants.add(new Variant(draft.choices(), addWorkload(slug, draft)));
+    }
+    boolean certain = profile.get("slug").isPresent() || Slugs.isCertain(displayName);
+    offers.add(new Offer(slug, certain ? "" : displayName, isDefault, defaultChoices, variants));
+  }
+
+  /** Each draft with each choice of the option that matters, and then with any other choice. */
+  private List<Draft> branch(List<Draft> drafts, String slug, String option, Node definition) {
+    Map<String, Node> choices = new LinkedHashMap<>(definition.get("choices").fields());
+    if (definition.get("unlisted_choice", "enabled").isTrue()) {
+      choices.put("unlisted_choice", definition.get("unlisted_choice"));
+    }
+    List<Draft> branched = new ArrayList<>();
+    for (Draft draft : drafts) {
+      boolean others = choices.isEmpty();
+      for (Map.Entry<String, Node> choice : choices.entrySet()) {
+        String name = slug + "/" + option + "=" + choice.getKey();
+        Spawner chosen = apply(draft.spawner(), choice.getValue(), name);
+        if (Spawner.changesPlacement(choice.getValue().get(OVERRIDE)) || isNamed(name, slug)) {
+          Map<String, String> more = new LinkedHashMap<>(draft.choices());
+          more.put(option, choice.getKey());
+          branched.add(new Draft(more, chosen));
+        } else {
+          others = true;
+        }
+      }
+      if (others) {
+        branched.add(draft);
+      }
+      if (branched.size() > MOST_PER_PROFILE) {
+        throw new Failure(
+            Code.LIMIT_EXCEEDED,
+            values.holder(),
+            "the options of profile "
+                + slug
+                + " give more than "
+                + MOST_PER_PROFILE
+                + " placements",
+            "Split the profile.");
+      }
+    }
+    return branched;
+  }
+
+  /** Whether some match tells this choice from the rest of its profile. */
+  private boolean isNamed(String choice, String slug) {
+    for (Glob glob : survey.profileGlobs()) {
+      if (glob.matches(choice) && !glob.matches(slug)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Spawner apply(Spawner spawner, Node entry, String name) {
+    IgnoredOverrides.find(entry, name)
+        .forEach(
+            (key, message) ->
+                survey
+                    .diagnostics()
+                    .add(
+                        Diagnostic.of(
+                            Code.IGNORED_OVERRIDE,
+                            values.locate(entry.position()),
+                            message,
+                            "Write `" + OVERRIDE + ": {" + key + ": ...}`.")));
+    return spawner.with(entry.get(OVERRIDE), PROFILE + name);
+  }
+
+  private Workload addWorkload(String slug, Draft draft) {
+    List<String> names = new ArrayList<>(slug.isEmpty() ? List.of() : List.of(slug));
+    StringBuilder part = new StringBuilder(slug);
+    draft
+        .choices()
+        .forEach(
+            (option, choice) -> {
+              names.add(slug + "/" + option + "=" + choice);
+              part.append('/').append(option).append('=').append(choice);
+            });
+    List<Given> given = values.located(draft.spawner().given());
+    Map<String, String> chosen = new TreeMap<>();
+    for (Given one : given) {
+      if (one.giver().startsWith(PROFILE)
+          && one.setting() instanceof Selection selection
+          && selection.value() != null) {
+        chosen.put(selection.key(), selection.value());
+      }
+    }
+    Workload workload =
+        new Workload(
+            new WorkloadId(KIND, id.namespace(), id.name(), part.toString()),
+            labels,
+            Duty.USER_SERVER,
+            new Profile(names, chosen),
+            Optional.of(draft.spawner().pod()),
+            given,
+            values.holder());
+    workloads.add(workload);
+    return workload;
+  }
+
+  /** The default comes first. */
+  List<Workload> workloads() {
+    return workloads;
+  }
+
+  /** The same workloads, in the same order, under values with other {@code singleuser} defaults. */
+  List<Workload> respawn(HubValues other) {
+    Survey silent =
+        new Survey(
+            survey.base(),
+            survey.namespace(),
+            survey.profileGlobs(),
+            survey.onyxiaRoles(),
+            new Diagnostics());
+    return new UserServers(other, id, labels, silent).workloads;
+  }
+
+  List<Offer> offers() {
+    return offers;
+  }
+}

@@ -1,0 +1,160 @@
+package berth.platform.jupyterhub;
+
+import berth.helm.Release;
+import berth.patch.Patch;
+import berth.patch.PlacementPatch;
+import berth.platform.Carrier;
+import berth.platform.Delivery;
+import berth.platform.charts.HiddenValues;
+import berth.policy.PodFields;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.scheduling.Placement;
+import berth.scheduling.Preference;
+import berth.scheduling.RequiredAffinity;
+import berth.scheduling.Setting;
+import berth.scheduling.Setting.Field;
+import berth.scheduling.Toleration;
+import berth.workload.Duty;
+import berth.workload.Workload;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Places a release's placeholder, pullers and user servers. The {@code singleuser} values feed all
+ * of them, so they get what the placeholder needs, the pullers' own list gets the rest, and the
+ * hook puts right whatever should differ for a user.
+ */
+record UserValues(Release release, HubValues values, List<Workload> followers, UserServers users)
+    implements Carrier {
+  static final String TOLERATIONS = "singleuser.extraTolerations";
+  static final String SELECTOR = "singleuser.nodeSelector";
+  static final String REQUIRED = "singleuser.extraNodeAffinity.required";
+  static final String PREFERRED = "singleuser.extraNodeAffinity.preferred";
+  static final String PULLER_TOLERATIONS = "prePuller.extraTolerations";
+  private static final String HOOK = "hub.extraConfig.berth-placement";
+
+  private static final List<Pointer> READ =
+      Stream.of(
+              TOLERATIONS,
+              SELECTOR,
+              REQUIRED,
+              PREFERRED,
+              PULLER_TOLERATIONS,
+              HOOK,
+              "singleuser.profileList",
+              "singleuser.extraPodConfig",
+              "hub.config.KubeSpawner",
+              "scheduling.userPods",
+              "scheduling.corePods",
+              "fullnameOverride")
+          .map(Pointer::parse)
+          .toList();
+
+  @Override
+  public List<Workload> workloads() {
+    return Stream.concat(followers.stream(), users.workloads().stream()).toList();
+  }
+
+  @Override
+  public void write(Delivery delivery) {
+    HiddenValues.check(release, READ, delivery.placed(workloads()), delivery);
+    List<Placed> placed = delivery.placed(followers);
+    List<Placed> pullers = placed.stream().filter(one -> one.duty().isPuller()).toList();
+    requireShared(placed, delivery);
+    Patch patch = release.patch(delivery.edits());
+    List<Setting> shared = new ArrayList<>();
+    if (!placed.isEmpty()) {
+      shared.addAll(Given.settings(placed.get(0).changes()));
+      // Without a placeholder, these would be a puller's, which users must not get.
+      shared.removeIf(
+          one ->
+              placed.get(0).duty().isPuller()
+                  && (one instanceof Toleration || one instanceof Preference));
+      writeShared(placed.get(0), shared, patch, delivery);
+    }
+    if (!pullers.isEmpty()) {
+      List<Toleration> given = Placement.NONE.with(shared).tolerations();
+      patch.append(
+          release.pathTo(PULLER_TOLERATIONS),
+          Placement.NONE.with(Given.settings(pullers.get(0).changes())).tolerations().stream()
+              .filter(toleration -> !toleration.isAmong(given))
+              .map(Toleration::toValue)
+              .toList());
+    }
+    placed.forEach(one -> delivery.explain(release.manifest(), one.changes()));
+    writeHook(patch, delivery);
+  }
+
+  /** A DaemonSet's pods have no choice of node, so preferences are of no account to the pullers. */
+  private static void requireShared(List<Placed> placed, Delivery delivery) {
+    for (Placed from : placed) {
+      for (Placed to : placed) {
+        String value = "the chart's shared value";
+        delivery.requireShared(from, to, Field.NODE_SELECTOR, value);
+        delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value);
+        if (to.duty() != Duty.PLACEHOLDER) {
+          delivery.requireShared(from, to, Field.TOLERATION, value);
+        }
+      }
+    }
+  }
+
+  private void writeShared(Placed first, List<Setting> shared, Patch patch, Delivery delivery) {
+    Placement changes = Placement.NONE.with(shared);
+    PodFields fields =
+        new PodFields(
+            Optional.of(release.pathTo(TOLERATIONS)),
+            Optional.of(release.pathTo(SELECTOR)),
+            Optional.empty());
+    PlacementPatch.write(
+        patch,
+        fields,
+        shared.stream().filter(one -> fields.holding(one.field()).isPresent()).toList());
+    patch.append(
+        release.pathTo(PREFERRED), changes.preferred().stream().map(Preference::toValue).toList());
+    for (Given change : first.changes()) {
+      if (change.setting() instanceof RequiredAffinity
+          && values.purpose("user").equals("require")) {
+        delivery.refuse(
+            first,
+            change,
+            "with `matchNodePurpose: require`, the chart makes further terms alternatives",
+            "Set `scheduling.userPods.nodeAffinity.matchNodePurpose` to `ignore`, and select on the"
+                + " purpose in a rule.");
+      }
+    }
+    if (!changes.required().isEmpty()) {
+      patch.expect(release.pathTo("scheduling.userPods.nodeAffinity.matchNodePurpose"));
+      PlacementPatch.require(patch, release.pathTo(REQUIRED), changes.required());
+    }
+  }
+
+  private void writeHook(Patch patch, Delivery delivery) {
+    Node patched = patch.result().at(release.pathTo(Pointer.ROOT));
+    List<Workload> spawned =
+        users.respawn(new HubValues(patched, values.defaults(), values.holder()));
+    Optional<String> source =
+        SpawnHook.source(
+            users,
+            delivery,
+            workload -> spawned.get(users.workloads().indexOf(workload)).placement());
+    if (source.isEmpty()) {
+      return;
+    }
+    List<String> command = new ArrayList<>(values.get("hub.command").texts());
+    command.addAll(values.get("hub.args").texts());
+    RenderedHub.skipsConfig(command)
+        .ifPresent(
+            reason ->
+                delivery
+                    .diagnostics()
+                    .add(RenderedHub.unreachable(reason, values.holder(), delivery)));
+    patch.put(release.pathTo(HOOK), source.get());
+    delivery.edits().of(release.manifest()).because("`" + HOOK + "` places the user servers");
+  }
+}

@@ -1,0 +1,44 @@
+package berth.platform.kinds;
+
+import berth.base.Manifest;
+import berth.diagnostic.Source;
+import berth.platform.Resources;
+import berth.policy.WorkloadKind;
+import berth.yaml.Node;
+import berth.yaml.YamlReader;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The kinds that run pods: those of kinds.yaml, and the project's own, which come before them. */
+public final class KindTable {
+  private final Map<String, WorkloadKind> byGroupAndKind = new HashMap<>();
+  private final Set<String> kinds = new HashSet<>();
+
+  public KindTable(List<WorkloadKind> ofProject) {
+    Source table = Source.file("kinds.yaml", Resources.text(KindTable.class, "kinds.yaml"));
+    for (Node entry : YamlReader.document(table).items()) {
+      add(WorkloadKind.read(entry));
+    }
+    ofProject.forEach(this::add);
+  }
+
+  private void add(WorkloadKind layout) {
+    for (String kind : layout.kinds()) {
+      byGroupAndKind.put(layout.group() + "/" + kind, layout);
+      kinds.add(kind);
+    }
+  }
+
+  Optional<WorkloadKind> layoutOf(Manifest manifest) {
+    return Optional.ofNullable(byGroupAndKind.get(manifest.group() + "/" + manifest.kind()));
+  }
+
+  /** Their names, without the groups. */
+  public Set<String> kinds() {
+    return kinds;
+  }
+}

@@ -1,0 +1,75 @@
+package berth.platform.kinds;
+
+import berth.base.Manifest;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.patch.Edits;
+import berth.platform.Delivery;
+import berth.policy.Match;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.scheduling.Toleration;
+import berth.yaml.Node;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Jobs and bare Pods, whose placement the API server does not let a sync change. */
+final class Recreation {
+  private static final String FLUX_FORCE = "kustomize.toolkit.fluxcd.io/force";
+  private static final String ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
+  private static final List<String> ARGO_RECREATE = List.of("Force=true", "Replace=true");
+
+  private Recreation() {}
+
+  static void check(Manifest manifest, Placed placed, Delivery delivery) {
+    boolean pod = manifest.is("", "Pod");
+    if (!pod && !manifest.is("batch", "Job")) {
+      return;
+    }
+    Node annotations = manifest.node().get("metadata", "annotations");
+    Set<String> options =
+        new LinkedHashSet<>(List.of(annotations.get(ARGO_OPTIONS).text().split("\\s*,\\s*", -1)));
+    boolean forced = annotations.get(FLUX_FORCE).text().equalsIgnoreCase("enabled");
+    if (Match.anyPicks(delivery.region().recreate(), placed.subject()) && !isHook(annotations)) {
+      Edits.OfObject edits =
+          delivery.edits().of(manifest).because("recreation on change, from `spec.recreate`");
+      if (!forced) {
+        edits.patch().annotate(FLUX_FORCE, "enabled");
+      }
+      options.removeAll(List.of("", "Force=false", "Replace=false"));
+      if (options.addAll(ARGO_RECREATE)) {
+        edits.patch().annotate(ARGO_OPTIONS, String.join(",", options));
+      }
+      return;
+    }
+    // A running Pod may gain tolerations, and nothing else.
+    List<Given> refused =
+        placed.changes().stream()
+            .filter(change -> !pod || !(change.setting() instanceof Toleration))
+            .toList();
+    if (!refused.isEmpty()
+        && !isHook(annotations)
+        && !forced
+        && !options.containsAll(ARGO_RECREATE)) {
+      delivery
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                      Code.NEEDS_RECREATION,
+                      refused.get(0).position(),
+                      "the API server refuses a change of placement on an existing "
+                          + manifest.kind()
+                          + ", so the sync needs it recreated",
+                      "Delete it before the sync. Or list it under `spec.recreate`, and Argo CD or"
+                          + " Flux deletes it and runs it again.")
+                  .concerning(placed.toString()));
+    }
+  }
+
+  /** A hook is made anew each time. */
+  private static boolean isHook(Node annotations) {
+    return annotations.get("helm.sh/hook").isPresent()
+        || annotations.get("argocd.argoproj.io/hook").isPresent();
+  }
+}

@@ -1,0 +1,71 @@
+package berth.platform.nidhogg;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.platform.Roster;
+import berth.policy.Match.Subject;
+import berth.policy.PrePuller;
+import berth.resolve.Gating;
+import berth.scheduling.Given;
+import berth.scheduling.Toleration;
+import berth.workload.WorkloadId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The key of nidhogg's taint: {@code prefix/namespace.daemonset}. */
+final class GateKeys {
+  static final String DEFAULT_PREFIX = "nidhogg.uswitch.com";
+
+  private GateKeys() {}
+
+  static String of(String prefix, WorkloadId daemonSet) {
+    return prefix + "/" + daemonSet.namespace() + "." + daemonSet.name();
+  }
+
+  /** A key that names no DaemonSet tolerates a taint that nidhogg never sets. */
+  static void checkWrittenKeys(Roster roster) {
+    for (PrePuller block : roster.region().prePullers()) {
+      for (Given given : block.extraTolerations()) {
+        String key = ((Toleration) given.setting()).key();
+        if (key.startsWith(DEFAULT_PREFIX + "/")) {
+          check(key, given, roster);
+        }
+      }
+    }
+  }
+
+  private static void check(String key, Given given, Roster roster) {
+    List<String> expected = new ArrayList<>();
+    boolean anyPuller = false;
+    for (Subject subject : roster.subjects()) {
+      WorkloadId id = subject.workload().id();
+      boolean named =
+          id.namespace().isEmpty()
+              ? key.endsWith("." + id.name())
+              : key.equals(of(DEFAULT_PREFIX, id));
+      if (named && subject.workload().isDaemon()) {
+        return;
+      }
+      anyPuller |= subject.duty().isPuller();
+      if (Gating.canHoldGate(subject)) {
+        expected.add(of(DEFAULT_PREFIX, id).replace("/.", "/<namespace>."));
+      }
+    }
+    if (anyPuller) {
+      roster
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                  Code.WRONG_GATE_KEY,
+                  given.position(),
+                  "the key `"
+                      + key
+                      + "` names no DaemonSet of the region, so nidhogg never sets that taint",
+                  expected.isEmpty()
+                      ? "The region has no continuous puller for a gate to wait for: enable one."
+                      : "Expected `"
+                          + String.join("` or `", expected)
+                          + "`. `prePuller.gate: nidhogg` derives it."));
+    }
+  }
+}

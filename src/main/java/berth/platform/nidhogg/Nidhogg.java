@@ -1,0 +1,48 @@
+package berth.platform.nidhogg;
+
+import berth.base.Manifest;
+import berth.helm.Release;
+import berth.platform.Carrier;
+import berth.platform.Gatekeeper;
+import berth.platform.Mounts;
+import berth.platform.Platform;
+import berth.platform.Roster;
+import berth.platform.Survey;
+import berth.platform.charts.ChartPods;
+import berth.policy.PodFields;
+import berth.scheduling.Pod;
+import berth.workload.Duty;
+import berth.workload.WorkloadId;
+import java.util.List;
+import java.util.Optional;
+
+/** nidhogg, which taints a node for as long as a DaemonSet has no ready pod there. */
+public final class Nidhogg implements Platform {
+  static final String NAME = "nidhogg";
+
+  @Override
+  public Duty dutyOf(Manifest manifest) {
+    return container(manifest).isPresent() ? Duty.GATEKEEPER : Duty.NONE;
+  }
+
+  static Optional<Mounts> container(Manifest manifest) {
+    return manifest.group().equals("apps") ? Mounts.ofImage(manifest, NAME) : Optional.empty();
+  }
+
+  @Override
+  public List<Carrier> chartPods(Release release, Survey survey) {
+    if (!release.chart().equals(NAME)) {
+      return List.of();
+    }
+    WorkloadId id = new WorkloadId("StatefulSet", release.namespace(), release.fullName(), "");
+    ChartPods.Slot pod =
+        ChartPods.slot(release, id, Duty.GATEKEEPER, Pod.plain(false), PodFields.STANDARD);
+    return List.of(new ChartPods(release, List.of(pod), true));
+  }
+
+  @Override
+  public Optional<Gatekeeper> gatekeeper(Roster roster) {
+    GateKeys.checkWrittenKeys(roster);
+    return roster.region().gate().flatMap(request -> NidhoggGate.of(request, roster));
+  }
+}

@@ -1,0 +1,61 @@
+package berth.platform.onyxia;
+
+import berth.base.Manifest;
+import berth.helm.Release;
+import berth.platform.Carrier;
+import berth.platform.Mounts;
+import berth.platform.Platform;
+import berth.platform.Survey;
+import berth.platform.charts.ChartPods;
+import berth.policy.PodFields;
+import berth.scheduling.Pod;
+import berth.workload.Duty;
+import berth.workload.WorkloadId;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Onyxia, whose users launch Helm charts through a form that the instance's schemas shape. */
+public final class Onyxia implements Platform {
+  @Override
+  public List<Carrier> runtimePods(Survey survey) {
+    List<Carrier> instances = new ArrayList<>();
+    for (Manifest manifest : survey.base().manifests()) {
+      Optional<Mounts> api =
+          manifest.is("apps", "Deployment")
+              ? Mounts.ofImage(manifest, "onyxia-api")
+              : Optional.empty();
+      if (api.isPresent()) {
+        SchemaStore store = new MountedSchemas(api.get(), survey.base());
+        instances.add(new Services(store, manifest, survey.namespaceOf(manifest), survey));
+      }
+    }
+    return instances;
+  }
+
+  @Override
+  public List<Carrier> chartPods(Release release, Survey survey) {
+    if (!release.chart().equals("onyxia")) {
+      return List.of();
+    }
+    List<ChartPods.Slot> slots = new ArrayList<>();
+    for (String section : List.of("api", "onboarding", "web")) {
+      if (!section.equals("onboarding") || release.values().get(section, "enabled").isTrue()) {
+        WorkloadId id =
+            new WorkloadId(
+                "Deployment", release.namespace(), release.fullName() + "-" + section, "");
+        slots.add(
+            ChartPods.slot(
+                release,
+                id,
+                Duty.NONE,
+                Pod.plain(false),
+                PodFields.STANDARD.under(Pointer.of(section))));
+      }
+    }
+    return List.of(
+        new ChartPods(release, slots, true),
+        new Services(new ValueSchemas(release), release.manifest(), release.namespace(), survey));
+  }
+}

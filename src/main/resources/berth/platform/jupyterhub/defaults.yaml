@@ -1,0 +1,19 @@
+# The chart's defaults that bear on placement.
+prePuller:
+  hook: {enabled: true}
+  continuous: {enabled: true}
+proxy:
+  https: {enabled: false, type: letsencrypt}
+scheduling:
+  userScheduler: {enabled: true}
+  userPlaceholder: {enabled: true}
+  corePods:
+    nodeAffinity: {matchNodePurpose: prefer}
+    tolerations:
+      - {key: hub.jupyter.org/dedicated, operator: Equal, value: core, effect: NoSchedule}
+      - {key: hub.jupyter.org_dedicated, operator: Equal, value: core, effect: NoSchedule}
+  userPods:
+    nodeAffinity: {matchNodePurpose: prefer}
+    tolerations:
+      - {key: hub.jupyter.org/dedicated, operator: Equal, value: user, effect: NoSchedule}
+      - {key: hub.jupyter.org_dedicated, operator: Equal, value: user, effect: NoSchedule}

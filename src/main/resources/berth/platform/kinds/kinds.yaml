@@ -1,0 +1,85 @@
+# Where each kind keeps its pod settings. An entry is the spec of a WorkloadKind document.
+- {group: "", kinds: [Pod], pods: [{at: spec}]}
+- {group: "", kinds: [PodTemplate], pods: [{at: template.spec}]}
+- {group: "", kinds: [ReplicationController], pods: &template [{at: spec.template.spec}]}
+- {group: apps, kinds: [Deployment, StatefulSet, ReplicaSet], pods: *template}
+- {group: apps, kinds: [DaemonSet], pods: [{at: spec.template.spec, daemonSet: true}]}
+- {group: batch, kinds: [Job], pods: *template}
+- {group: batch, kinds: [CronJob], pods: [{at: spec.jobTemplate.spec.template.spec}]}
+
+# A Rollout with a workloadRef has no template: the Deployment that it names is placed.
+- {group: argoproj.io, kinds: [Rollout], pods: *template}
+- group: argoproj.io
+  kinds: [Experiment]
+  pods: [{at: spec.templates.*, nameFrom: name, podSpec: template.spec}]
+- group: argoproj.io
+  kinds: [AnalysisTemplate, ClusterAnalysisTemplate, AnalysisRun]
+  pods: [{at: spec.metrics.*, nameFrom: name, onlyWith: provider.job, podSpec: provider.job.spec.template.spec}]
+- group: argoproj.io
+  kinds: [Workflow, WorkflowTemplate, ClusterWorkflowTemplate]
+  pods:
+    - {at: spec, labels: podMetadata.labels}
+    - {at: spec.templates.*, nameFrom: name, labels: metadata.labels, inherits: true}
+    - {at: spec.templateDefaults, name: template-defaults, inherits: true}
+- group: argoproj.io
+  kinds: [CronWorkflow]
+  pods:
+    - {at: spec.workflowSpec, labels: podMetadata.labels}
+    - {at: spec.workflowSpec.templates.*, nameFrom: name, labels: metadata.labels, inherits: true}
+    - {at: spec.workflowSpec.templateDefaults, name: template-defaults, inherits: true}
+
+- group: monitoring.coreos.com
+  kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
+  pods: [{podSpec: spec, labels: spec.podMetadata.labels}]
+
+- group: postgresql.cnpg.io
+  kinds: [Cluster]
+  pods: [{at: spec, podSpec: affinity, nodeAffinity: nodeAffinity, labels: inheritedMetadata.labels}]
+- group: postgresql.cnpg.io
+  kinds: [Pooler]
+  pods: [{at: spec, podSpec: template.spec, needsContainers: true}]
+
+- group: ray.io
+  kinds: [RayCluster]
+  pods:
+    - {at: spec.headGroupSpec, name: head, podSpec: template.spec}
+    - {at: spec.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
+- group: ray.io
+  kinds: [RayService]
+  pods:
+    - {at: spec.rayClusterConfig.headGroupSpec, name: head, podSpec: template.spec}
+    - {at: spec.rayClusterConfig.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
+- group: ray.io
+  kinds: [RayJob]
+  pods:
+    - {at: spec.rayClusterSpec.headGroupSpec, name: head, podSpec: template.spec}
+    - {at: spec.rayClusterSpec.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
+    - {at: spec.submitterPodTemplate.spec, name: submitter}
+- group: ray.io
+  kinds: [RayCronJob]
+  pods:
+    - {at: spec.jobTemplate.rayClusterSpec.headGroupSpec, name: head, podSpec: template.spec}
+    - {at: spec.jobTemplate.rayClusterSpec.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
+    - {at: spec.jobTemplate.submitterPodTemplate.spec, name: submitter}
+
+# Strimzi's pod template has no nodeSelector, so a selector becomes required affinity.
+- group: kafka.strimzi.io
+  kinds: [Kafka]
+  pods:
+    - {at: spec.kafka, name: kafka, <<: &strimzi {podSpec: template.pod, nodeSelector: none, labels: template.pod.metadata.labels}}
+    - {at: spec.zookeeper, name: zookeeper, <<: *strimzi}
+    - {at: spec.entityOperator, name: entity-operator, <<: *strimzi}
+    - {at: spec.cruiseControl, name: cruise-control, <<: *strimzi}
+    - {at: spec.kafkaExporter, name: kafka-exporter, <<: *strimzi}
+# A pool's own pod template replaces the Kafka's whole, so berth never creates one.
+- {group: kafka.strimzi.io, kinds: [KafkaNodePool], pods: [{at: spec, onlyWith: template.pod, <<: *strimzi}]}
+- {group: kafka.strimzi.io, kinds: [KafkaBridge], pods: [{at: spec, <<: *strimzi}]}
+- {group: kafka.strimzi.io, kinds: [KafkaMirrorMaker2], pods: [{at: spec, <<: *strimzi}]}
+- group: kafka.strimzi.io
+  kinds: [KafkaConnect]
+  pods:
+    - {at: spec, <<: *strimzi}
+    - {at: spec, onlyWith: build, name: build, podSpec: template.buildPod, nodeSelector: none}
+
+- {group: keda.sh, kinds: [ScaledJob], pods: [{at: spec.jobTargetRef.template.spec}]}
+- {group: serving.knative.dev, kinds: [Service, Configuration], pods: *template}
