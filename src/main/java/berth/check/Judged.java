@@ -1,0 +1,36 @@
+package berth.check;
+
+import berth.resolve.Placed;
+import berth.resolve.RegionPool;
+import berth.scheduling.Scheduler;
+import berth.scheduling.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A placed workload, and what each pool says to it once its nodes are open.
+ *
+ * @param verdicts in the order of the region's pools; empty for pods that berth cannot see
+ */
+public record Judged(Placed placed, List<Verdict> verdicts) {
+  public static Judged of(Placed placed, List<RegionPool> pools, boolean extendedResources) {
+    if (pools.isEmpty() || placed.workload().pod().isEmpty()) {
+      return new Judged(placed, List.of());
+    }
+    Scheduler scheduler = scheduler(placed, extendedResources);
+    List<Verdict> verdicts = new ArrayList<>(pools.size());
+    for (RegionPool pool : pools) {
+      verdicts.add(scheduler.judge(pool.open()));
+    }
+    return new Judged(placed, verdicts);
+  }
+
+  static Scheduler scheduler(Placed placed, boolean extendedResources) {
+    return new Scheduler(
+        placed.workload().pod().orElseThrow(), placed.placement(), extendedResources);
+  }
+
+  public boolean mayRunOn(int pool) {
+    return !verdicts.isEmpty() && verdicts.get(pool).mayRun();
+  }
+}

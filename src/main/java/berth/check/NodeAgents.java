@@ -1,0 +1,61 @@
+package berth.check;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.policy.Glob;
+import berth.policy.Match.Aspect;
+import berth.policy.Rule;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.scheduling.RequiredAffinity;
+import berth.scheduling.Selection;
+import java.util.List;
+
+/** Warns when a rule takes a DaemonSet off some nodes in passing. */
+public final class NodeAgents {
+  private NodeAgents() {}
+
+  public static void check(Placed placed, Diagnostics diagnostics) {
+    if (!placed.workload().isDaemon() || placed.duty().isPuller()) {
+      return;
+    }
+    for (Rule rule : placed.rules()) {
+      if (names(rule.match().globs(Aspect.KINDS)) || names(rule.match().globs(Aspect.NAMES))) {
+        continue;
+      }
+      List<Given> ofPools =
+          placed
+              .pools()
+              .filter(choice -> choice.rule().equals(rule))
+              .map(choice -> choice.given())
+              .orElse(List.of());
+      placed.changes().stream()
+          .filter(
+              change ->
+                  narrows(change) && (rule.given().contains(change) || ofPools.contains(change)))
+          .findFirst()
+          .ifPresent(
+              change ->
+                  diagnostics.add(
+                      Diagnostic.of(
+                              Code.NARROWED_AGENT,
+                              change.position(),
+                              rule.title()
+                                  + " narrows where this node agent runs, with "
+                                  + change.setting().describe(),
+                              "Add `exclude: {kinds: [DaemonSet]}`. If that is meant, name it with"
+                                  + " `kinds` or `names` in a rule's `match`.")
+                          .concerning(placed.toString())));
+    }
+  }
+
+  private static boolean names(List<Glob> globs) {
+    return globs.stream().anyMatch(glob -> !glob.toString().equals("*"));
+  }
+
+  private static boolean narrows(Given change) {
+    return change.setting() instanceof RequiredAffinity
+        || (change.setting() instanceof Selection selection && selection.value() != null);
+  }
+}

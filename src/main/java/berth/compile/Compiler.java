@@ -1,0 +1,127 @@
+package berth.compile;
+
+import berth.base.Base;
+import berth.check.Usage;
+import berth.compile.Plan.RegionPlan;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
+import berth.helm.Releases;
+import berth.platform.Platform;
+import berth.platform.Roster.Member;
+import berth.platform.jupyterhub.JupyterHub;
+import berth.platform.kinds.KindTable;
+import berth.platform.nidhogg.Nidhogg;
+import berth.platform.onyxia.Onyxia;
+import berth.policy.App;
+import berth.policy.Policies;
+import berth.policy.PrePuller;
+import berth.policy.Region;
+import berth.policy.Rule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Turns policies and bases into a plan and diagnostics. It touches no file, repository or clock,
+ * and several threads may compile regions at once.
+ */
+public final class Compiler {
+  private static final List<Platform> PLATFORMS =
+      List.of(new JupyterHub(), new Onyxia(), new Nidhogg());
+
+  private final Policies policies;
+  private final KindTable kinds;
+  private final Surveyor surveyor;
+
+  public Compiler(Policies policies) {
+    this.policies = policies;
+    this.kinds = new KindTable(policies.kinds());
+    this.surveyor = new Surveyor(kinds, PLATFORMS);
+  }
+
+  /** The kinds that some overlay may patch. */
+  public Set<String> patchableKinds() {
+    Set<String> all = new HashSet<>(kinds.kinds());
+    all.addAll(Releases.KINDS);
+    all.add("ConfigMap");
+    return all;
+  }
+
+  /** A plan, unless a base is missing or a fault leaves nothing to plan with. */
+  public Optional<RegionPlan> compile(
+      Region region, Function<App, Optional<Base>> bases, Diagnostics diagnostics) {
+    List<Member> members = new ArrayList<>();
+    for (App app : region.apps()) {
+      try {
+        bases
+            .apply(app)
+            .ifPresent(base -> members.add(surveyor.survey(region, app, base, diagnostics)));
+      } catch (Failure failure) {
+        diagnostics.addAll(failure.diagnostics());
+      }
+    }
+    RegionCompiler compiler = new RegionCompiler(region, members, diagnostics);
+    if (members.size() < region.apps().size()) {
+      compiler.findConflicts();
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(compiler.compile(PLATFORMS));
+    } catch (Failure failure) {
+      diagnostics.addAll(failure.diagnostics());
+      return Optional.empty();
+    }
+  }
+
+  /** Finds what has nothing to act on, among the things whose regions are all in the plan. */
+  public void checkUsage(Plan plan, Diagnostics diagnostics) {
+    Map<String, Usage> usages = new HashMap<>();
+    for (RegionPlan region : plan.regions()) {
+      usages.put(region.name(), new Usage(region.workloads(), region.gating()));
+    }
+    Map<Rule, List<String>> rules = new LinkedHashMap<>();
+    IdentityHashMap<PrePuller, List<String>> blocks = new IdentityHashMap<>();
+    List<PrePuller> blocksInOrder = new ArrayList<>(policies.sharedPrePullers());
+    policies.sharedRules().forEach(rule -> rules.put(rule, new ArrayList<>()));
+    for (Region region : policies.regions()) {
+      for (Rule rule : region.rules()) {
+        rules.computeIfAbsent(rule, k -> new ArrayList<>()).add(region.name());
+      }
+      for (PrePuller block : region.prePullers()) {
+        blocks.computeIfAbsent(block, k -> new ArrayList<>()).add(region.name());
+        if (!block.shared()) {
+          blocksInOrder.add(block);
+        }
+      }
+    }
+    Set<Rule> shared = new HashSet<>(policies.sharedRules());
+    rules.forEach(
+        (rule, regions) ->
+            judge(regions, shared.contains(rule), usages)
+                .ifPresent(all -> Usage.check(rule, all, diagnostics)));
+    for (PrePuller block : blocksInOrder) {
+      judge(blocks.getOrDefault(block, List.of()), block.shared(), usages)
+          .ifPresent(all -> Usage.check(block, all, diagnostics));
+    }
+  }
+
+  private Optional<List<Usage>> judge(
+      List<String> regions, boolean shared, Map<String, Usage> usages) {
+    List<Usage> all = new ArrayList<>();
+    for (String region : regions) {
+      Usage usage = usages.get(region);
+      if (usage == null) {
+        return Optional.empty();
+      }
+      all.add(usage);
+    }
+    return shared && policies.trust() != Policies.Trust.WHOLE ? Optional.empty() : Optional.of(all);
+  }
+}

@@ -1,0 +1,144 @@
+package berth.compile;
+
+import berth.check.Exclusivity;
+import berth.check.GateChecks;
+import berth.check.Judged;
+import berth.check.NodeAgents;
+import berth.check.PoolChecks;
+import berth.compile.Plan.AppPlan;
+import berth.compile.Plan.RegionPlan;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
+import berth.patch.Edits;
+import berth.patch.PatchSet;
+import berth.platform.Carrier;
+import berth.platform.Delivery;
+import berth.platform.Gatekeeper;
+import berth.platform.Platform;
+import berth.platform.Roster;
+import berth.platform.Roster.Member;
+import berth.policy.Match;
+import berth.policy.Match.Subject;
+import berth.policy.PrePuller;
+import berth.policy.Region;
+import berth.resolve.Gate;
+import berth.resolve.Gating;
+import berth.resolve.Placed;
+import berth.resolve.Resolver;
+import berth.workload.Duty;
+import berth.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Compiles one region: find the gates, apply the rules, check the result, and work out the edits.
+ */
+final class RegionCompiler {
+  private final Region region;
+  private final List<Member> members;
+  private final Diagnostics diagnostics;
+  private final List<Subject> subjects = new ArrayList<>();
+  private final Map<String, Edits> edits = new HashMap<>();
+
+  RegionCompiler(Region region, List<Member> members, Diagnostics diagnostics) {
+    this.region = region;
+    this.members = members;
+    this.diagnostics = diagnostics;
+    List<Match> otherPullers = new ArrayList<>();
+    for (PrePuller block : region.prePullers()) {
+      block.match().ifPresent(otherPullers::add);
+    }
+    for (Member member : members) {
+      edits.put(member.app().name(), new Edits());
+      for (Carrier carrier : member.carriers()) {
+        for (Workload workload : carrier.workloads()) {
+          Subject subject = new Subject(member.app().name(), workload, workload.duty());
+          boolean pulls = workload.duty() == Duty.NONE && Match.anyPicks(otherPullers, subject);
+          subjects.add(pulls ? new Subject(subject.app(), workload, Duty.OTHER_PULLER) : subject);
+        }
+      }
+    }
+  }
+
+  /** With some apps missing, only conflicts between rules can be told for sure. */
+  void findConflicts() {
+    Resolver resolver =
+        new Resolver(
+            region, new Gating(region, subjects, List.of(), new Diagnostics()), diagnostics);
+    subjects.forEach(resolver::place);
+  }
+
+  RegionPlan compile(List<Platform> platforms) {
+    Roster roster = new Roster(region, members, subjects, diagnostics);
+    List<Gatekeeper> keepers = new ArrayList<>();
+    List<Gate> gates = new ArrayList<>();
+    for (Platform platform : platforms) {
+      platform.gatekeeper(roster).ifPresent(keepers::add);
+    }
+    for (Gatekeeper keeper : keepers) {
+      gates.addAll(keeper.gates());
+    }
+    Gating gating = new Gating(region, subjects, gates, diagnostics);
+    Resolver resolver = new Resolver(region, gating, diagnostics);
+    List<Placed> placed = new ArrayList<>();
+    List<Judged> judged = new ArrayList<>();
+    Map<String, List<Judged>> byApp = new HashMap<>();
+    for (Subject subject : subjects) {
+      Placed one = resolver.place(subject);
+      Judged verdicts = Judged.of(one, gating.pools(), region.extendedResourceToleration());
+      placed.add(one);
+      judged.add(verdicts);
+      byApp.computeIfAbsent(subject.app(), app -> new ArrayList<>()).add(verdicts);
+    }
+    for (Member member : members) {
+      checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating);
+    }
+    GateChecks.check(judged, gating, region.extendedResourceToleration(), diagnostics);
+    Map<String, Object> documents = new TreeMap<>();
+    for (Gatekeeper keeper : keepers) {
+      documents.putAll(keeper.configure(gating, placed, this::editsOf));
+    }
+    List<AppPlan> apps = new ArrayList<>();
+    for (Member member : members) {
+      Edits made = editsOf(member.app().name());
+      List<Judged> workloads = byApp.getOrDefault(member.app().name(), List.of());
+      apps.add(
+          new AppPlan(
+              member.app(),
+              member.base(),
+              workloads,
+              PatchSet.of(member.base(), made.finish()),
+              made.configMaps()));
+    }
+    return new RegionPlan(region, gating, apps, documents);
+  }
+
+  private void checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
+    Map<Workload, Placed> results = new HashMap<>();
+    for (Judged judged : workloads) {
+      Placed placed = judged.placed();
+      results.put(placed.workload(), placed);
+      Exclusivity.check(placed, gating, diagnostics);
+      NodeAgents.check(placed, diagnostics);
+      PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics);
+    }
+    Delivery delivery =
+        new Delivery(
+            region, member.app(), gating, results, editsOf(member.app().name()), diagnostics);
+    for (Carrier carrier : member.carriers()) {
+      try {
+        carrier.write(delivery);
+      } catch (Failure failure) {
+        diagnostics.addAll(failure.diagnostics());
+      }
+    }
+  }
+
+  private Edits editsOf(String app) {
+    return Objects.requireNonNull(edits.get(app));
+  }
+}

@@ -1,0 +1,120 @@
+package berth.emit;
+
+import berth.base.Manifest;
+import berth.compile.Plan.AppPlan;
+import berth.compile.Plan.RegionPlan;
+import berth.overlay.Overlays;
+import berth.patch.Edits;
+import berth.patch.Operation;
+import berth.patch.PatchSet;
+import berth.yaml.Nodes;
+import berth.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Renders a region's plan as files. */
+public final class OverlayFiles {
+  /** Kustomize heeds these only in the top kustomization. */
+  private static final List<String> TOP_LEVEL_ONLY = List.of("sortOptions", "buildMetadata");
+
+  private OverlayFiles() {}
+
+  /**
+   * The text of each file, by path from the output folder.
+   *
+   * @param pathToBase from a base's path in the project to the path from an overlay to it
+   */
+  public static Map<String, String> of(RegionPlan region, UnaryOperator<String> pathToBase) {
+    Map<String, String> files = new HashMap<>();
+    for (AppPlan app : region.apps()) {
+      String folder = region.name() + "/" + app.name() + "/";
+      files.put(
+          folder + Overlays.KUSTOMIZATION,
+          kustomization(app, pathToBase.apply(app.base().tree().path())));
+      for (PatchSet.File patch : app.patches().files()) {
+        files.put(folder + patch.name(), patch(patch));
+      }
+      for (Edits.ConfigMap configMap : app.configMaps()) {
+        configMap.files().forEach((name, text) -> files.put(folder + name, text));
+      }
+    }
+    region
+        .documents()
+        .forEach(
+            (name, value) ->
+                files.put(region.name() + "/" + name, Comments.HEADER + YamlWriter.write(value)));
+    return files;
+  }
+
+  static Map<String, Object> listing(List<String> resources) {
+    return Nodes.map(
+        "apiVersion",
+        "kustomize.config.k8s.io/v1beta1",
+        "kind",
+        "Kustomization",
+        "resources",
+        resources);
+  }
+
+  private static String kustomization(AppPlan app, String base) {
+    Map<String, Object> kustomization = listing(List.of(base));
+    for (String field : TOP_LEVEL_ONLY) {
+      Object value = app.base().kustomization().get(field).value();
+      if (value != null) {
+        kustomization.put(field, value);
+      }
+    }
+    List<Object> generators = new ArrayList<>();
+    for (Edits.ConfigMap configMap : app.configMaps()) {
+      generators.add(generator(configMap));
+    }
+    List<Object> patches = new ArrayList<>();
+    for (PatchSet.Step step : app.patches().steps()) {
+      patches.add(Nodes.map("path", step.file(), "target", step.target()));
+    }
+    if (!generators.isEmpty()) {
+      kustomization.put("configMapGenerator", generators);
+    }
+    if (!patches.isEmpty()) {
+      kustomization.put("patches", patches);
+    }
+    return Comments.HEADER + Ledger.write(app) + YamlWriter.write(kustomization);
+  }
+
+  private static Object generator(Edits.ConfigMap configMap) {
+    Map<String, Object> generator = Nodes.map("name", configMap.name());
+    if (!configMap.namespace().isEmpty()) {
+      generator.put("namespace", configMap.namespace());
+    }
+    if (!configMap.files().isEmpty()) {
+      generator.put("files", configMap.files().keySet());
+    }
+    List<String> literals = new ArrayList<>();
+    configMap.literals().forEach((key, text) -> literals.add(key + "=" + text));
+    if (!literals.isEmpty()) {
+      generator.put("literals", literals);
+    }
+    generator.put(
+        "options",
+        Nodes.map("annotations", Nodes.map("kustomize.toolkit.fluxcd.io/substitute", "disabled")));
+    return generator;
+  }
+
+  private static String patch(PatchSet.File patch) {
+    StringBuilder text = new StringBuilder(Comments.HEADER).append(Comments.BLANK);
+    for (Manifest object : patch.objects()) {
+      text.append(Comments.line(object.kind() + "/" + object.current().name()));
+    }
+    for (String reason : patch.reasons()) {
+      text.append(Comments.line("  " + reason));
+    }
+    List<Object> operations = new ArrayList<>();
+    for (Operation operation : patch.operations()) {
+      operations.add(operation.toValue());
+    }
+    return text.append(YamlWriter.write(operations)).toString();
+  }
+}

@@ -1,0 +1,179 @@
+package berth.emit;
+
+import berth.base.Manifest;
+import berth.compile.Plan;
+import berth.compile.Plan.AppPlan;
+import berth.compile.Plan.RegionPlan;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.overlay.Overlays;
+import berth.policy.Sync;
+import berth.yaml.Nodes;
+import berth.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
+
+/**
+ * Renders the Argo CD Applications or Flux Kustomizations of the regions that ask for them. Unless
+ * told otherwise they prune nothing, and deleting one leaves its app running.
+ */
+public final class SyncFiles {
+  private static final int LONGEST_NAME = 63;
+  private static final String FILE = "apps.yaml";
+
+  private final String out;
+  private final Diagnostics diagnostics;
+  private final Map<String, String> owners = new HashMap<>();
+
+  private SyncFiles(String out, Diagnostics diagnostics) {
+    this.out = out;
+    this.diagnostics = diagnostics;
+  }
+
+  /** The files, by path from the output folder, which is at {@code out} in the project. */
+  public static Map<String, String> of(Plan plan, String out, Diagnostics diagnostics) {
+    SyncFiles renderer = new SyncFiles(out, diagnostics);
+    Map<String, String> files = new HashMap<>();
+    for (RegionPlan region : plan.regions()) {
+      Optional<Sync> sync = region.region().sync();
+      if (sync.isPresent() && !region.apps().isEmpty()) {
+        List<String> objects = new ArrayList<>();
+        for (AppPlan app : region.apps()) {
+          objects.add(YamlWriter.write(renderer.object(sync.get(), region.name(), app)));
+        }
+        String folder = region.name() + "/" + Overlays.SYNC_FOLDER + "/";
+        files.put(folder + FILE, Comments.HEADER + String.join("---\n", objects));
+        files.put(
+            folder + Overlays.KUSTOMIZATION,
+            Comments.HEADER + YamlWriter.write(OverlayFiles.listing(List.of(FILE))));
+      }
+    }
+    return files;
+  }
+
+  private Object object(Sync sync, String region, AppPlan app) {
+    String name = region + "-" + app.name();
+    String other = owners.putIfAbsent(name, region + "/" + app.name());
+    if (other != null || name.length() > LONGEST_NAME) {
+      refuse(
+          app,
+          "the sync object's name `"
+              + name
+              + "` "
+              + (other == null ? "is longer than a label can hold" : "is also that of " + other),
+          "Rename the app or the region.");
+    }
+    String path =
+        FilenameUtils.normalize(String.join("/", ".", sync.path(), out, region, app.name()), true);
+    Map<String, Object> metadata = Nodes.map("name", name, "namespace", sync.namespace());
+    return sync.tool() instanceof Sync.ArgoCd argo
+        ? application(argo, sync.prune(), metadata, path, app)
+        : kustomization((Sync.Flux) sync.tool(), sync.prune(), metadata, path, app);
+  }
+
+  /** It has no finalizer, so deleting it deletes nothing else. */
+  private static Object application(
+      Sync.ArgoCd argo, boolean prune, Map<String, Object> metadata, String path, AppPlan app) {
+    Map<String, Object> destination =
+        argo.destination().isEmpty()
+            ? Nodes.map("server", "https://kubernetes.default.svc")
+            : new LinkedHashMap<>(argo.destination());
+    if (!app.app().namespace().isEmpty()) {
+      destination.put("namespace", app.app().namespace());
+    }
+    Map<String, Object> spec =
+        Nodes.map(
+            "project", argo.project(),
+            "source",
+                Nodes.map(
+                    "repoURL", argo.repoUrl(), "targetRevision", argo.revision(), "path", path),
+            "destination", destination);
+    if (argo.automated()) {
+      spec.put("syncPolicy", Nodes.map("automated", Nodes.map("prune", prune)));
+    }
+    return Nodes.map(
+        "apiVersion",
+        "argoproj.io/v1alpha1",
+        "kind",
+        "Application",
+        "metadata",
+        metadata,
+        "spec",
+        spec);
+  }
+
+  private Object kustomization(
+      Sync.Flux flux, boolean prune, Map<String, Object> metadata, String path, AppPlan app) {
+    Map<String, Object> spec =
+        Nodes.map(
+            "interval",
+            flux.interval(),
+            "sourceRef",
+            flux.sourceRef(),
+            "path",
+            "./" + path,
+            "prune",
+            prune,
+            "deletionPolicy",
+            "Orphan");
+    targetNamespace(app).ifPresent(namespace -> spec.put("targetNamespace", namespace));
+    return Nodes.map(
+        "apiVersion",
+        "kustomize.toolkit.fluxcd.io/v1",
+        "kind",
+        "Kustomization",
+        "metadata",
+        metadata,
+        "spec",
+        spec);
+  }
+
+  /** Flux has no default namespace, only one that moves every object. */
+  private Optional<String> targetNamespace(AppPlan app) {
+    String namespace = app.app().namespace();
+    Optional<Manifest> elsewhere =
+        app.base().manifests().stream()
+            .filter(
+                object ->
+                    object.is("", "Namespace")
+                        ? !object.name().equals(namespace)
+                        : !object.namespace().isEmpty() && !object.namespace().equals(namespace))
+            .findFirst();
+    if (!namespace.isEmpty() && elsewhere.isEmpty()) {
+      return Optional.of(namespace);
+    }
+    app.base().manifests().stream()
+        .filter(object -> object.namespace().isEmpty() && needsNamespace(object))
+        .findFirst()
+        .ifPresent(
+            homeless ->
+                refuse(
+                    app,
+                    "Flux has no namespace for "
+                        + homeless
+                        + (namespace.isEmpty()
+                            ? ""
+                            : ", as `targetNamespace` would also move " + elsewhere.orElseThrow()),
+                    namespace.isEmpty()
+                        ? "Set `namespace` on the app."
+                        : "Give every object its namespace in the base."));
+    return Optional.empty();
+  }
+
+  /** Certain for these groups; a custom kind may be cluster-wide. */
+  private static boolean needsNamespace(Manifest object) {
+    return object.group().isEmpty()
+        ? !List.of("Namespace", "Node", "PersistentVolume").contains(object.kind())
+        : List.of("apps", "batch", "helm.toolkit.fluxcd.io").contains(object.group());
+  }
+
+  private void refuse(AppPlan app, String message, String remedy) {
+    diagnostics.add(Diagnostic.of(Code.INVALID_SYNC, app.app().position(), message, remedy));
+  }
+}
