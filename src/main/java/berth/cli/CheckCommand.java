@@ -1,0 +1,115 @@
+package berth.cli;
+
+import berth.compile.Plan;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Position;
+import berth.diagnostic.Source;
+import berth.diagnostic.Words;
+import berth.overlay.Drift;
+import berth.overlay.Overlays;
+import berth.project.Build;
+import berth.project.OutputFolder;
+import berth.project.Project;
+import berth.report.Summary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParseResult;
+
+final class CheckCommand implements Command {
+  private static final String IGNORE_STALE = "--ignore-stale";
+  private static final int MOST_LISTED = 20;
+
+  @Override
+  public String name() {
+    return "check";
+  }
+
+  @Override
+  public String summary() {
+    return "Write nothing. Fail on errors, or on overlays that are out of date.";
+  }
+
+  @Override
+  public List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON, Format.GITHUB, Format.SARIF);
+  }
+
+  @Override
+  public void declare(CommandSpec spec) {
+    spec.addOption(
+        Options.flag(
+            IGNORE_STALE, "Pass with outdated overlays, for a job to publish after the merge."));
+  }
+
+  @Override
+  public Outcome run(Project project, ParseResult arguments) {
+    Build build = Build.of(project);
+    Drift drift = new OutputFolder(project).compare(build.overlays());
+    List<Diagnostic> diagnostics = new ArrayList<>();
+    if (!drift.isEmpty() && !arguments.hasMatchedOption(IGNORE_STALE)) {
+      diagnostics.addAll(stale(drift, build.plan(), project.outName()));
+    }
+    diagnostics.addAll(build.diagnostics());
+    return new Outcome(new Summary(build.plan(), drift, project.outName(), false), diagnostics);
+  }
+
+  /** One error for each overlay, at the line of the policy that asks for it. */
+  private static List<Diagnostic> stale(Drift drift, Plan plan, String out) {
+    Map<String, Position> askedAt = new HashMap<>();
+    for (Plan.RegionPlan region : plan.regions()) {
+      askedAt.put(region.name(), region.region().position());
+      askedAt.put(region.name() + "/" + Overlays.SYNC_FOLDER, region.region().position());
+      region
+          .apps()
+          .forEach(app -> askedAt.put(region.name() + "/" + app.name(), app.app().position()));
+    }
+    Map<String, List<String>> faults = new TreeMap<>();
+    note(drift.missing(), "is missing", faults);
+    note(drift.changed(), "is stale or edited", faults);
+    note(drift.leftOver(), "is left over", faults);
+    Set<String> removed = drift.removedOverlays();
+    List<Diagnostic> errors = new ArrayList<>();
+    List<String> unlisted = new ArrayList<>();
+    faults.forEach(
+        (folder, files) -> {
+          if (errors.size() >= MOST_LISTED) {
+            unlisted.add(out + "/" + folder);
+            return;
+          }
+          Position leftOver =
+              Source.derivedFrom(out + "/" + folder + "/" + Overlays.KUSTOMIZATION, "").start();
+          errors.add(
+              Diagnostic.of(
+                  Code.STALE_OVERLAY,
+                  askedAt.getOrDefault(folder, leftOver),
+                  out + "/" + folder + " is out of date: " + Words.some(files, 4),
+                  removed.contains(folder)
+                      ? "No policy asks for it. `berth compile` removes it, and a sync may then"
+                          + " delete its app."
+                      : "Run `berth compile` and commit the result."));
+        });
+    if (!unlisted.isEmpty()) {
+      errors.add(
+          Diagnostic.of(
+              Code.STALE_OVERLAY,
+              "also out of date: " + Words.some(unlisted, 3),
+              "`--format json` lists every file."));
+    }
+    return errors;
+  }
+
+  private static void note(List<String> paths, String fault, Map<String, List<String>> faults) {
+    for (String path : paths) {
+      String folder = Overlays.folderOf(path);
+      faults
+          .computeIfAbsent(folder, k -> new ArrayList<>())
+          .add(path.substring(folder.length() + 1) + " " + fault);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package berth.cli;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.overlay.Drift;
+import berth.project.Build;
+import berth.project.OutputFolder;
+import berth.project.Project;
+import berth.report.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.ParseResult;
+
+final class CompileCommand implements Command {
+  @Override
+  public String name() {
+    return "compile";
+  }
+
+  @Override
+  public String summary() {
+    return "Write the overlays, and remove those that no policy asks for.";
+  }
+
+  @Override
+  public Outcome run(Project project, ParseResult arguments) {
+    Build build = Build.of(project);
+    Drift drift = new OutputFolder(project).write(build.overlays());
+    List<Diagnostic> diagnostics = new ArrayList<>(build.diagnostics());
+    for (String overlay : drift.removedOverlays()) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.OVERLAY_REMOVED,
+              "removed "
+                  + project.outName()
+                  + "/"
+                  + overlay
+                  + ", which no policy asks for; once that is committed, a sync may delete its app",
+              "If the app should keep running, put it back in its Region and compile again."));
+    }
+    return new Outcome(new Summary(build.plan(), drift, project.outName(), true), diagnostics);
+  }
+}

@@ -1,0 +1,34 @@
+package berth.cli;
+
+import java.util.List;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** Shorthand for declaring options. */
+final class Options {
+  private Options() {}
+
+  static OptionSpec flag(String name, String description) {
+    return OptionSpec.builder(name).type(boolean.class).description(description).build();
+  }
+
+  static OptionSpec.Builder value(String name, String label, String description) {
+    return OptionSpec.builder(name).type(String.class).paramLabel(label).description(description);
+  }
+
+  /** An option that may be given several times. */
+  static OptionSpec.Builder values(String name, String label, String description) {
+    return value(name, label, description).type(List.class).auxiliaryTypes(String.class);
+  }
+
+  static PositionalParamSpec optionalParameter(int index, String label, String description) {
+    return PositionalParamSpec.builder()
+        .index(Integer.toString(index))
+        .arity("0..1")
+        .required(false)
+        .type(String.class)
+        .paramLabel(label)
+        .description(description)
+        .build();
+  }
+}

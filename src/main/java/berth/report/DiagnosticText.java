@@ -1,0 +1,85 @@
+package berth.report;
+
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Position;
+import berth.diagnostic.Words;
+import java.util.List;
+import java.util.Optional;
+
+/** Diagnostics for people: the fault, the line that has it, and the remedy. */
+public final class DiagnosticText {
+  private static final int WIDEST_LINE = 160;
+
+  private DiagnosticText() {}
+
+  public static String of(List<Diagnostic> diagnostics, Style style) {
+    StringBuilder text = new StringBuilder();
+    long errors = 0;
+    for (Diagnostic diagnostic : diagnostics) {
+      append(text, diagnostic, style);
+      errors += diagnostic.isError() ? 1 : 0;
+    }
+    if (diagnostics.size() > 1) {
+      text.append(Words.count(errors, "error"))
+          .append(", ")
+          .append(Words.count(diagnostics.size() - errors, "warning"))
+          .append('\n');
+    }
+    return text.toString();
+  }
+
+  private static void append(StringBuilder text, Diagnostic diagnostic, Style style) {
+    Position position = diagnostic.position();
+    String label =
+        (diagnostic.isError() ? "error" : "warning") + "[" + diagnostic.code().id() + "]";
+    text.append(position == null ? "" : Words.printable(position.toString()) + ": ")
+        .append(diagnostic.isError() ? style.red(label) : style.yellow(label))
+        .append(": ")
+        .append(style.bold(Words.printable(diagnostic.headline())))
+        .append('\n');
+    if (position != null) {
+      appendLine(text, position, style);
+    }
+    for (Diagnostic.Note note : diagnostic.notes()) {
+      Position at = note.position();
+      text.append("  note: ")
+          .append(Words.printable(note.text() + (at == null ? "" : ": " + at)))
+          .append('\n');
+      if (at != null) {
+        appendLine(text, at, style);
+      }
+    }
+    List<String> regions = diagnostic.regions();
+    if (!regions.isEmpty()) {
+      text.append("  in ")
+          .append(regions.size() == 1 ? "region " : regions.size() + " regions: ")
+          .append(Words.some(regions, 5))
+          .append('\n');
+    }
+    String prefix = "  " + style.green("fix:") + " ";
+    for (String line : diagnostic.remedy().lines().toList()) {
+      text.append(prefix).append(Words.printable(line)).append('\n');
+      prefix = "       ";
+    }
+    text.append('\n');
+  }
+
+  private static void appendLine(StringBuilder text, Position position, Style style) {
+    Optional<String> source = position.sourceLine();
+    if (source.isEmpty()) {
+      return;
+    }
+    String line = source.get().replace('\t', ' ');
+    int column = Math.min(position.column() - 1, line.length());
+    int from = line.length() > WIDEST_LINE ? Math.max(0, column - WIDEST_LINE / 2) : 0;
+    int to = Math.min(line.length(), from + WIDEST_LINE);
+    String before = (from > 0 ? "..." : "") + Words.printable(line.substring(from, column));
+    String after = Words.printable(line.substring(column, to)) + (to < line.length() ? "..." : "");
+    String number = "  " + position.line();
+    text.append(style.dim(number + " | ")).append(before).append(after).append('\n');
+    text.append(style.dim(" ".repeat(number.length()) + " | "))
+        .append(" ".repeat(before.length()))
+        .append(style.red("^"))
+        .append('\n');
+  }
+}

@@ -1,0 +1,151 @@
+package berth.report;
+
+import berth.check.Judged;
+import berth.compile.Plan;
+import berth.compile.Plan.AppPlan;
+import berth.compile.Plan.RegionPlan;
+import berth.diagnostic.Words;
+import berth.overlay.Drift;
+import berth.resolve.RegionPool;
+import berth.scheduling.Taint;
+import berth.yaml.Nodes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What {@code compile} did, or what {@code check} found. */
+public final class Summary implements Report {
+  private static final int MOST_TAINTS = 10;
+
+  private final Plan plan;
+  private final Drift drift;
+  private final String out;
+  private final boolean written;
+  private final List<String> unchecked = new ArrayList<>();
+  private int overlays;
+  private int workloads;
+  private int changed;
+
+  public Summary(Plan plan, Drift drift, String out, boolean written) {
+    this.plan = plan;
+    this.drift = drift;
+    this.out = out;
+    this.written = written;
+    for (RegionPlan region : plan.regions()) {
+      if (region.gating().pools().isEmpty()) {
+        unchecked.add(region.name());
+      }
+      for (AppPlan app : region.apps()) {
+        overlays++;
+        for (Judged judged : app.workloads()) {
+          workloads++;
+          changed += judged.placed().changes().isEmpty() ? 0 : 1;
+        }
+      }
+    }
+  }
+
+  @Override
+  public String text(Style style) {
+    StringBuilder text = new StringBuilder();
+    text.append(
+            style.bold(
+                Words.count(plan.regions().size(), "region")
+                    + ", "
+                    + Words.count(overlays, "overlay")))
+        .append(
+            ": "
+                + changed
+                + " of "
+                + Words.count(workloads, "workload")
+                + " placed by a policy.\n");
+    if (unchecked.size() < plan.regions().size()) {
+      text.append(
+          "Every workload has a pool"
+              + (unchecked.isEmpty() ? "" : " where pools are declared")
+              + ".\n");
+    }
+    if (!unchecked.isEmpty()) {
+      text.append(
+          "Placement was not checked in "
+              + Words.some(unchecked, 5)
+              + ": no pools are declared.\n");
+    }
+    appendStartupTaints(text);
+    return text.append(state(style)).append('\n').toString();
+  }
+
+  private String state(Style style) {
+    String folder = Words.printable(out);
+    if (drift.isEmpty()) {
+      return style.green("The overlays in " + folder + " are up to date.");
+    }
+    if (!written) {
+      return style.yellow("The overlays in " + folder + " are out of date.");
+    }
+    String removed = drift.leftOver().isEmpty() ? "" : ", and removed " + drift.leftOver().size();
+    return style.green(
+        "Wrote " + Words.count(drift.outdated().size(), "file") + " in " + folder + removed + ".");
+  }
+
+  private void appendStartupTaints(StringBuilder text) {
+    Map<String, Set<String>> poolsByTaint = new LinkedHashMap<>();
+    for (RegionPlan region : plan.regions()) {
+      for (RegionPool pool : region.gating().pools()) {
+        for (Taint taint : pool.gateTaints()) {
+          poolsByTaint
+              .computeIfAbsent(taint.toString(), k -> new TreeSet<>())
+              .add(region.name() + "/" + pool.name());
+        }
+      }
+    }
+    if (poolsByTaint.isEmpty()) {
+      return;
+    }
+    text.append("Gated pools need their startup taint, on the node pool and in the autoscaler:\n");
+    int shown = 0;
+    for (Map.Entry<String, Set<String>> taint : poolsByTaint.entrySet()) {
+      if (++shown > MOST_TAINTS) {
+        text.append(
+            "  and " + (poolsByTaint.size() - MOST_TAINTS) + " more: see `berth explain`\n");
+        break;
+      }
+      text.append("  " + taint.getKey() + "  on " + Words.some(taint.getValue(), 4) + "\n");
+    }
+  }
+
+  @Override
+  public Map<String, Object> json() {
+    List<Object> regions = new ArrayList<>();
+    for (RegionPlan region : plan.regions()) {
+      regions.add(
+          Nodes.map(
+              "name", region.name(),
+              "apps", region.apps().stream().map(AppPlan::name).toList(),
+              "placementChecked", !unchecked.contains(region.name()),
+              "pools", Matrix.poolsAsJson(region)));
+    }
+    return Nodes.map(
+        "regions",
+        regions,
+        "overlays",
+        overlays,
+        "workloads",
+        workloads,
+        "placedWorkloads",
+        changed,
+        "upToDate",
+        drift.isEmpty(),
+        written ? "written" : "outdated",
+        inOut(drift.outdated()),
+        written ? "removed" : "leftOver",
+        inOut(drift.leftOver()));
+  }
+
+  private List<String> inOut(List<String> paths) {
+    return paths.stream().sorted().map(path -> out + "/" + path).toList();
+  }
+}
