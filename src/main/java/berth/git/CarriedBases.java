@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.eclipse.jgit.lib.Constants;
@@ -47,13 +48,15 @@ final class CarriedBases {
   static void requireNoSecrets(Source source) {
     Diagnostics errors = new Diagnostics();
     for (Compiler.Base base : source.compiled().bases()) {
-      if (base.holdsPlaintextSecret()) {
+      Set<String> secrets = base.plaintextSecrets().get();
+      if (!secrets.isEmpty()) {
         errors.add(
             Diagnostic.of(
                 Code.PLAINTEXT_SECRET,
                 "the base "
                     + Words.printable(base.folder())
-                    + " holds a plaintext Secret, which would be copied to the other repository",
+                    + " would be copied with plaintext Secrets: "
+                    + Change.list(secrets),
                 "Encrypt it (SOPS, Sealed Secrets) or keep it outside Git. If all who can read that"
                     + " repository may see it, pass --allow-secrets."));
       }

@@ -91,7 +91,7 @@ final class Change {
       Compiler.Message message =
           drift.isEmpty()
               ? new Compiler.Message("Update the bases of the overlays", copies())
-              : job.compiler().describe(before.generated(), source.compiled().overlays().files());
+              : job.compiler().describe(before.generated(), source.compiled().overlays());
       text = new CommitText(message, source, job.out());
     }
     return text;

@@ -1,6 +1,7 @@
 package berth.git;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.SortedSet;
@@ -17,11 +18,14 @@ record Compilation(Compiler.Compiled compiled, SortedSet<String> baseFiles) {
     return of(job, job.checkout().root(), path -> {});
   }
 
-  static Compilation ofCommit(Job job, Tree tree) throws IOException {
-    try (TemporaryFolder copy = TemporaryFolder.create()) {
-      Export export = new Export(tree.folder(job.checkout().pathOf("")), copy.path());
-      return of(job, copy.path(), export::fetch);
-    }
+  /** Exports what it reads into the empty folder {@code copy}. */
+  static Compilation ofCommit(Job job, Tree tree, Path copy) throws IOException {
+    // Laid out as the repository is, because --policies and --out may lie beside the root.
+    Checkout checkout = job.checkout();
+    Path root = Files.createDirectories(copy.resolve(checkout.pathOf("")));
+    Export export = new Export(tree, copy);
+    export.fetch(checkout.pathOf(job.compiler().policies()));
+    return of(job, root, path -> export.fetch(checkout.pathOf(path)));
   }
 
   private static Compilation of(Job job, Path root, Consumer<String> fetch) throws IOException {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** What publishing needs of the rest of berth. Paths are from the project root, with slashes. */
 public interface Compiler {
@@ -22,22 +23,23 @@ public interface Compiler {
    * A base that some overlay refers to.
    *
    * @param files the real path of all that Kustomize reads to build it
+   * @param plaintextSecrets finds their names, for as long as the compiled folder exists
    * @param kustomizationFolders the real path of its own folder and of those that it includes
    */
   record Base(
       String folder,
       List<String> files,
       List<String> kustomizationFolders,
-      boolean holdsPlaintextSecret) {}
+      Supplier<? extends Set<String>> plaintextSecrets) {}
 
   record Message(String subject, String body) {}
 
   Path root();
 
-  /** The folder of policies. */
+  /** The folder of policies, with links resolved. It may begin with {@code ..}. */
   String policies();
 
-  /** The folder of overlays. */
+  /** The folder of overlays, likewise. */
   String out();
 
   /** The regions to compile; empty for all of them. */
@@ -56,5 +58,5 @@ public interface Compiler {
   void write(Overlays overlays);
 
   /** Describes a change, given the generated files' text by path from the folder of overlays. */
-  Message describe(Map<String, String> before, Map<String, String> after);
+  Message describe(Map<String, String> before, Overlays after);
 }

@@ -6,114 +6,112 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that decide a compile: every policy, and the given files of bases. Only these are ever
- * compared, however large the repository. Paths are from the project root.
+ * The files and links that decide a compile: those that it read, and whatever else is in the folder
+ * of policies. Only these are compared, however large the repository. Paths are from the project
+ * root, and links are not followed.
  */
-record Inputs(Job job, List<String> policyFiles, Set<String> baseFiles) {
+record Inputs(Job job, Set<String> read) {
   static Inputs policiesOf(Job job) {
-    return new Inputs(job, List.of(), Set.of());
+    return new Inputs(job, Set.of());
   }
 
   static Inputs of(Job job, Compilation compilation) {
-    return new Inputs(job, compilation.compiled().policyFiles(), compilation.baseFiles());
+    Set<String> read = new TreeSet<>(compilation.baseFiles());
+    read.addAll(compilation.compiled().policyFiles());
+    return new Inputs(job, read);
   }
 
-  /** A file of a base as Git would store it: its bytes, or for a link, where that leads. */
+  /** What Git would store: a file's bytes, or where a link leads. */
   static byte[] content(Path file) throws IOException {
     return Files.isSymbolicLink(file)
         ? Tree.pathOf(Files.readSymbolicLink(file)).getBytes(UTF_8)
         : Files.readAllBytes(file);
   }
 
-  /** The links among a base's files are listed themselves. Those to policies are followed. */
-  private Tree.@Nullable Entry entry(Tree tree, String path) throws IOException {
-    String inRepository = job.checkout().pathOf(path);
-    return baseFiles.contains(path) ? tree.find(inRepository) : tree.fileAt(inRepository);
-  }
-
-  private byte @Nullable [] onDisk(String path) throws IOException {
-    Path file = job.checkout().root().resolve(path);
-    if (baseFiles.contains(path) && Files.isSymbolicLink(file)) {
-      return content(file);
-    }
-    return Files.isRegularFile(file) ? Files.readAllBytes(file) : null;
-  }
-
   /** Those that are edited, new or deleted in the work tree, whether staged, ignored or neither. */
   SortedSet<String> uncommitted(Tree head) throws IOException {
-    SortedSet<String> all = policiesIn(head);
-    all.addAll(policyFiles);
-    all.addAll(baseFiles);
-    all.addAll(policiesOnDisk());
     SortedSet<String> uncommitted = new TreeSet<>();
     ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
-    for (String path : all) {
-      Tree.Entry committed = entry(head, path);
-      byte[] bytes = onDisk(path);
-      if (committed == null ? bytes != null : bytes == null || !holds(committed, bytes, hasher)) {
+    for (String path : all(policiesIn(head), policiesOnDisk())) {
+      ObjectId committed = idIn(head, path);
+      Path file = job.checkout().root().resolve(path);
+      boolean exists = Files.isRegularFile(file) || Files.isSymbolicLink(file);
+      if (committed == null ? exists : !exists || !matches(committed, content(file), hasher)) {
         uncommitted.add(path);
       }
     }
     return uncommitted;
   }
 
-  private static boolean holds(
-      Tree.Entry committed, byte[] bytes, ObjectInserter.Formatter hasher) {
-    if (committed.id.equals(hasher.idFor(Constants.OBJ_BLOB, bytes))) {
+  private static boolean matches(ObjectId committed, byte[] bytes, ObjectInserter hasher) {
+    if (committed.equals(hasher.idFor(Constants.OBJ_BLOB, bytes))) {
       return true;
     }
     // Git may have checked it out with CRLF.
     byte[] converted = new String(bytes, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
-    return committed.id.equals(hasher.idFor(Constants.OBJ_BLOB, converted));
+    return committed.equals(hasher.idFor(Constants.OBJ_BLOB, converted));
   }
 
   SortedSet<String> differences(Tree one, Tree other) throws IOException {
-    SortedSet<String> all = policiesIn(one);
-    all.addAll(policiesIn(other));
-    all.addAll(policyFiles);
-    all.addAll(baseFiles);
     SortedSet<String> different = new TreeSet<>();
-    for (String path : all) {
-      if (!Objects.equals(Tree.idOf(entry(one, path)), Tree.idOf(entry(other, path)))) {
+    for (String path : all(policiesIn(one), policiesIn(other))) {
+      if (!Objects.equals(idIn(one, path), idIn(other, path))) {
         different.add(path);
       }
     }
     return different;
   }
 
-  SortedSet<String> policiesIn(Tree tree) throws IOException {
-    String folder = tree.realPath(job.checkout().pathOf(job.compiler().policies()));
-    return policies(folder == null ? Stream.empty() : tree.filesIn(folder).keySet().stream());
+  private Set<String> all(Set<String> policies, Set<String> morePolicies) {
+    Set<String> all = new TreeSet<>(read);
+    all.addAll(policies);
+    all.addAll(morePolicies);
+    return all;
   }
 
-  private SortedSet<String> policiesOnDisk() throws IOException {
-    Path given = job.checkout().root().resolve(job.compiler().policies());
-    if (!Files.isDirectory(given)) {
-      return new TreeSet<>();
-    }
-    Path folder = given.toRealPath();
-    try (Stream<Path> found = Files.walk(folder)) {
-      return policies(found.map(file -> Tree.pathOf(folder.relativize(file))));
-    }
+  private @Nullable ObjectId idIn(Tree tree, String path) throws IOException {
+    Tree.Entry entry = tree.find(job.checkout().pathOf(path));
+    return entry != null && (entry.isFile() || entry.mode == FileMode.SYMLINK) ? entry.id : null;
   }
 
-  private SortedSet<String> policies(Stream<String> inFolder) {
-    SortedSet<String> policies = new TreeSet<>();
-    Path folder = Path.of(job.compiler().policies());
-    inFolder
-        .filter(job.compiler()::isPolicy)
-        .forEach(path -> policies.add(Tree.pathOf(folder.resolve(path).normalize())));
+  Set<String> policiesIn(Tree tree) throws IOException {
+    Set<String> policies = new TreeSet<>();
+    String folder = job.checkout().pathOf(job.compiler().policies());
+    for (Map.Entry<String, Tree.Entry> file : tree.filesIn(folder).entrySet()) {
+      addIfPolicy(file.getKey(), file.getValue().mode == FileMode.SYMLINK, policies);
+    }
     return policies;
+  }
+
+  private Set<String> policiesOnDisk() throws IOException {
+    Set<String> policies = new TreeSet<>();
+    Path folder = job.checkout().root().resolve(job.compiler().policies());
+    try (Stream<Path> found = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+      found.forEach(
+          file ->
+              addIfPolicy(
+                  Tree.pathOf(folder.relativize(file)), Files.isSymbolicLink(file), policies));
+    }
+    return policies;
+  }
+
+  /** A link of any name may lead to a folder of policies. */
+  private void addIfPolicy(String inFolder, boolean isLink, Set<String> policies) {
+    if (job.compiler().isPolicy(isLink ? inFolder + ".yaml" : inFolder)) {
+      policies.add(Tree.join(job.compiler().policies(), inFolder));
+    }
   }
 }

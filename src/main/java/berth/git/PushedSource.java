@@ -53,7 +53,7 @@ final class PushedSource {
     Inputs inputs = Inputs.policiesOf(job);
     requirePushed(inputs, headTree, forkTree, tree);
     if (inputs.uncommitted(headTree).isEmpty()) {
-      Compilation compilation = Compilation.ofCommit(job, tree);
+      Compilation compilation = Compilation.ofCommit(job, tree, remote.newFolder());
       inputs = Inputs.of(job, compilation);
       requirePushed(inputs, headTree, forkTree, tree);
       if (inputs.uncommitted(headTree).isEmpty()) {

@@ -28,6 +28,7 @@ import org.eclipse.jgit.transport.PushResult;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ final class Remote implements AutoCloseable {
   final Repository store;
   final ObjectReader reader;
   private final Duration silence;
-  private final TemporaryFolder folder = TemporaryFolder.create();
+  private final Path folder = Files.createTempDirectory("berth-").toRealPath();
   private final Set<ObjectId> known = new HashSet<>();
 
   /** Objects that the {@code clone} has are not fetched again. */
@@ -51,7 +52,7 @@ final class Remote implements AutoCloseable {
     this.address = address;
     this.access = access;
     this.silence = silence;
-    Path path = folder.path();
+    Path path = folder.resolve("git");
     Files.createDirectories(path.resolve("objects/pack"));
     Files.createDirectories(path.resolve("refs"));
     Files.writeString(path.resolve(Constants.HEAD), "ref: refs/heads/none\n");
@@ -66,6 +67,11 @@ final class Remote implements AutoCloseable {
     }
     this.store = builder.build();
     this.reader = store.newObjectReader();
+  }
+
+  /** An empty folder that is removed on close. */
+  Path newFolder() throws IOException {
+    return Files.createTempDirectory(folder, "export-");
   }
 
   Optional<String> defaultBranch() throws IOException {
@@ -172,6 +178,6 @@ final class Remote implements AutoCloseable {
   public void close() throws IOException {
     reader.close();
     store.close();
-    folder.close();
+    FileUtils.delete(folder.toFile(), FileUtils.RECURSIVE | FileUtils.IGNORE_ERRORS);
   }
 }

@@ -5,11 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +62,6 @@ final class Tree {
     }
   }
 
-  private static final int MOST_LINKS = 40;
-
   private final ObjectReader reader;
   private final Submodules submodules;
   private final String prefix;
@@ -121,41 +115,6 @@ final class Tree {
     int slash = path.lastIndexOf('/');
     Tree parent = slash < 0 ? this : folder(path.substring(0, slash));
     return parent == null ? null : parent.byName.get(path.substring(slash + 1));
-  }
-
-  /** The path once its links are followed, as a file system would. Null if they loop or leave. */
-  @Nullable String realPath(String path) throws IOException {
-    Deque<String> rest = new ArrayDeque<>(List.of(path.split("/", -1)));
-    String real = "";
-    int links = 0;
-    while (!rest.isEmpty()) {
-      String name = rest.pop();
-      if (name.equals("..")) {
-        if (real.isEmpty()) {
-          return null;
-        }
-        real = real.substring(0, Math.max(0, real.lastIndexOf('/')));
-      } else if (!name.isEmpty() && !name.equals(".")) {
-        Entry entry = find(join(real, name));
-        if (entry == null || entry.mode != FileMode.SYMLINK) {
-          real = join(real, name);
-        } else if (++links > MOST_LINKS || entry.text().startsWith("/")) {
-          return null;
-        } else {
-          List<String> leadsTo = Arrays.asList(entry.text().split("/", -1));
-          Collections.reverse(leadsTo);
-          leadsTo.forEach(rest::push);
-        }
-      }
-    }
-    return real;
-  }
-
-  /** The file that a program would read at this path. */
-  @Nullable Entry fileAt(String path) throws IOException {
-    String real = realPath(path);
-    Entry entry = real == null ? null : find(real);
-    return entry != null && entry.isFile() ? entry : null;
   }
 
   @Nullable Tree folder(String path) throws IOException {

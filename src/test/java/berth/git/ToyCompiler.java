@@ -58,7 +58,12 @@ record ToyCompiler(Path root, Set<String> regions, Runnable meanwhile) implement
           Map<String, String> base = Sandbox.read(copy.resolve(folder));
           List<String> paths =
               base.keySet().stream().map(name -> real(copy, folder + "/" + name)).toList();
-          bases.add(new Base(folder, paths, List.of(folder), base.containsValue("kind: Secret")));
+          bases.add(
+              new Base(
+                  folder,
+                  paths,
+                  List.of(folder),
+                  () -> base.containsValue("kind: Secret") ? Set.of("login") : Set.<String>of()));
         }
       }
     }
@@ -95,7 +100,7 @@ record ToyCompiler(Path root, Set<String> regions, Runnable meanwhile) implement
   }
 
   @Override
-  public Message describe(Map<String, String> before, Map<String, String> after) {
-    return new Message("Update overlays", before.size() + " to " + after.size() + " ```");
+  public Message describe(Map<String, String> before, Overlays after) {
+    return new Message("Update overlays", before.size() + " to " + after.files().size() + " ```");
   }
 }

@@ -1,0 +1,184 @@
+package berth.git;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testbed.Gitea;
+import berth.testbed.Programs;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Pushes and pull requests against a real Gitea, judged by the real git and Kustomize. */
+class GiteaPublishIT {
+  private static final Object[] PULL_REQUEST = {"--pull-request", "--forge", "gitea"};
+  private static Gitea gitea;
+
+  @TempDir Path folder;
+  private Gitea.Repository remote;
+  private Clone author;
+  private Clone job;
+
+  @BeforeAll
+  static void start() {
+    gitea = Gitea.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    gitea.close();
+  }
+
+  /** The job has what CI gives it: one commit, detached, and a URL without credentials. */
+  @BeforeEach
+  void project(TestInfo test) throws Exception {
+    remote = gitea.createRepository(test.getTestMethod().orElseThrow().getName());
+    author = Clone.project(folder.resolve("author"), 2).write("notes", "1").commit();
+    author.pushTo(remote.authenticatedUrl());
+    job = Clone.of(remote.authenticatedUrl(), folder.resolve("job"), "--depth=1");
+    job.git("checkout", "-q", "--detach");
+    job.git("remote", "set-url", "origin", remote.httpUrl());
+    job.env("BERTH_GIT_TOKEN", gitea.token());
+  }
+
+  private String refusal(int status, Object... arguments) {
+    Programs.Result result = job.berth(arguments).run();
+    assertThat(result.status()).as(result.stderr()).isEqualTo(status);
+    assertThat(result.stdout() + result.stderr()).doesNotContain(gitea.token());
+    return result.stderr();
+  }
+
+  @Test
+  void pushesWithATokenAndThenFromNewerPolicies() throws Exception {
+    assertThat(job.outcome("--push")).isEqualTo("pushed");
+    job.assertCleanAndSound();
+    assertThat(author.pull().git("rev-parse", "HEAD")).isEqualTo(job.git("rev-parse", "HEAD"));
+
+    author.select("second").commit().push();
+    assertThat(job.outcome("--push")).isEqualTo("pushed");
+    assertThat(job.outcome("--push")).isEqualTo("unchanged");
+    assertThat(author.pull().built()).contains("pool: second");
+    author.berth("check").output();
+    assertThat(author.git("log", "-p") + Sandbox.read(job.root())).doesNotContain(gitea.token());
+  }
+
+  @Test
+  void pushesOverHttpsOnlyToAServerThatIsTrusted() throws Exception {
+    try (TlsFront tls = new TlsFront(folder, remote.webUrl().getPort())) {
+      job.git("remote", "set-url", "origin", tls.address() + remote.webUrl().getPath());
+      assertThat(refusal(4, "publish", "--push")).contains("remote-failed");
+      job.git("config", "http." + tls.address() + ".sslCAInfo", tls.certificate);
+      assertThat(job.outcome("--push")).isEqualTo("pushed");
+    }
+  }
+
+  @Test
+  void explainsAWrongTokenAndOneThatMayOnlyRead() {
+    job.env("BERTH_GIT_TOKEN", "wrong");
+    assertThat(refusal(4, "publish", "--push")).contains("remote-failed", "BERTH_GIT_TOKEN");
+    job.env("BERTH_GIT_TOKEN", gitea.newToken("reader", "read:repository"));
+    assertThat(refusal(4, "publish", "--push")).contains("push-rejected");
+    job.assertCleanAndSound();
+  }
+
+  @Test
+  void pushesOverSshOnlyToAKnownHost() throws Exception {
+    job.git("remote", "set-url", "origin", remote.sshUrl());
+    job.env("BERTH_GIT_TOKEN", null).env("BERTH_SSH_KEY", gitea.sshKey());
+    job.write("../home/.ssh/config", "StrictHostKeyChecking no\n");
+    assertThat(refusal(4, "publish", "--push")).contains("remote-failed", "known_hosts");
+    String host = Files.readString(gitea.knownHosts()).split(" ", 2)[0];
+    String otherKey = Files.readString(Path.of(gitea.sshKey() + ".pub"));
+    job.write("../home/.ssh/known_hosts", host + " " + otherKey);
+    assertThat(refusal(4, "publish", "--push")).contains("remote-failed");
+
+    job.env("BERTH_SSH_KNOWN_HOSTS", gitea.knownHosts());
+    assertThat(job.outcome("--push")).isEqualTo("pushed");
+    assertThat(author.pull().built()).contains("pool: first");
+  }
+
+  @Test
+  void pushesThroughTheUsersSshCommand() throws Exception {
+    job.git("remote", "set-url", "origin", remote.sshUrl());
+    job.env("GIT_SSH_COMMAND", "ssh -F none -oIdentitiesOnly=yes -i " + gitea.sshKey());
+    job.write("../none", "").env("BERTH_SSH_KNOWN_HOSTS", folder.resolve("none"));
+    assertThat(refusal(4, "publish", "--push")).contains("remote-failed");
+    author.select("second").commit().push();
+    job.env("BERTH_SSH_KNOWN_HOSTS", gitea.knownHosts());
+    assertThat(job.outcome("--push")).isEqualTo("pushed");
+    assertThat(author.pull().built()).contains("pool: second");
+  }
+
+  @Test
+  void anotherRepositoryBuildsOnItsOwn() throws Exception {
+    Gitea.Repository gitops = gitea.createRepository("gitops");
+    JsonNode first = job.publish("--repo", gitops.authenticatedUrl());
+    assertThat(first.path("repository").asText()).isEqualTo(gitops.httpUrl());
+    author.write("bases/web/kustomization.yaml", "resources: [web.yaml]\nnamePrefix: my-\n");
+    author.commit().push();
+    job.publish("--repo", gitops.httpUrl());
+    Clone synced = Clone.of(gitops.authenticatedUrl(), folder.resolve("synced"));
+    assertThat(synced.built()).contains("pool: first", "name: my-web");
+    synced.assertCleanAndSound();
+
+    author.write(
+        "bases/web/kustomization.yaml",
+        "resources: [web.yaml]\nsecretGenerator: [{name: login, literals: [password=hunter2]}]\n");
+    author.commit().push();
+    assertThat(refusal(1, "publish", "--repo", gitops.httpUrl()))
+        .contains("plaintext-secret")
+        .doesNotContain("hunter2");
+    assertThat(synced.pull().built()).doesNotContain("Secret");
+  }
+
+  @Test
+  void keepsOnePullRequestForAProtectedBranch() throws Exception {
+    remote.protect("main");
+    assertThat(refusal(4, "publish", "--push")).contains("push-rejected", "--pull-request");
+    gitea.api().send("DELETE", remote.apiPath() + "/branch_protections/main", Map.of());
+
+    JsonNode opened = job.publish(PULL_REQUEST);
+    assertThat(opened.path("outcome").asText()).isEqualTo("proposed");
+    author.write("notes", "2").commit().push();
+    JsonNode again = job.publish(PULL_REQUEST);
+    assertThat(again.path("outcome").asText()).isEqualTo("already-proposed");
+    assertThat(again.path("commit")).isEqualTo(opened.path("commit"));
+
+    author.select("second").commit().push();
+    assertThat(job.outcome(PULL_REQUEST)).isEqualTo("proposed");
+    assertThat(remote.pullRequests("all")).singleElement().asString().contains("second");
+    assertThat(author.pull().root().resolve("overlays")).doesNotExist();
+    remote.merge(opened.at("/pullRequest/number").asLong());
+    assertThat(author.pull().built()).contains("pool: second");
+    assertThat(job.outcome(PULL_REQUEST)).isEqualTo("unchanged");
+
+    author.select("third").commit().push();
+    assertThat(job.outcome(PULL_REQUEST)).isEqualTo("proposed");
+    author.select("second").commit().push();
+    assertThat(job.outcome(PULL_REQUEST)).isEqualTo("withdrawn");
+    assertThat(remote.pullRequests("closed")).hasSize(2);
+  }
+
+  @Test
+  void aPullRequestInAnotherRepositoryKeepsAReviewersCommit() throws Exception {
+    Gitea.Repository gitops = gitea.createRepository("reviewed");
+    Object[] options = {"--repo", gitops.httpUrl(), "--pull-request", "--forge", "gitea"};
+    job.publish("--repo", gitops.httpUrl());
+    author.select("second").commit().push();
+    String branch = job.publish(options).path("branch").asText();
+    assertThat(job.outcome(options)).isEqualTo("already-proposed");
+
+    Clone reviewer = Clone.of(gitops.authenticatedUrl(), folder.resolve("reviewer"), "-b", branch);
+    String theirs = reviewer.write("fix", "1").commit().push().git("rev-parse", "HEAD");
+    author.select("third").commit().push();
+    assertThat(refusal(1, "publish", "--repo", gitops.httpUrl(), "--pull-request", "--forge=gitea"))
+        .contains("not-owned");
+    assertThat(reviewer.git("ls-remote", "origin", branch)).startsWith(theirs);
+  }
+}
