@@ -28,6 +28,9 @@ public final class KubernetesShapes {
   private static final String KEY_RULE =
       "Use an optional lower-case domain and `/`, then " + NAME_RULE;
 
+  // Kustomize rounds larger numbers in a patch.
+  private static final long LARGEST_EXACT = 1L << 53;
+
   public static final Text LABEL_KEY = Text.of("a label or taint key", KEY, 317, KEY_RULE);
   public static final Text LABEL_VALUE =
       Text.of("a label value", "(?:" + NAME + ")?", 63, "Use " + NAME_RULE);
@@ -73,7 +76,7 @@ public final class KubernetesShapes {
                   "The taint's effect. Without one, all effects.")
               .optional(
                   "tolerationSeconds",
-                  new Whole(Long.MIN_VALUE, Long.MAX_VALUE),
+                  new Whole(-LARGEST_EXACT, LARGEST_EXACT),
                   "How long the pod stays once a NoExecute taint appears.")
               .agreeing(KubernetesShapes::checkToleration),
           true);

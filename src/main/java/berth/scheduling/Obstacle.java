@@ -23,7 +23,7 @@ public sealed interface Obstacle {
               "near miss: toleration " + near + " has another " + (valueFits ? "effect" : "value"));
         }
       }
-      if (pod.extendedResources().contains(taint.key())
+      if (pod.toleratedOnAdmission().contains(taint.key())
           && taint.effect().equals(Taint.NO_SCHEDULE)) {
         return Optional.of(
             "the pod requests that resource: if the cluster has the admission plugin, set"

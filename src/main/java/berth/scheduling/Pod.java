@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -56,10 +57,15 @@ public record Pod(
   }
 
   /** What the DaemonSet controller and the admission plugins add to the pod's own tolerations. */
-  List<Toleration> addedTolerations(boolean extendedResourceToleration) {
+  List<Toleration> addedTolerations(List<Toleration> own, boolean extendedResourceToleration) {
     List<Toleration> added = new ArrayList<>();
-    added.add(Toleration.exists(NODE + "not-ready", Taint.NO_EXECUTE));
-    added.add(Toleration.exists(NODE + "unreachable", Taint.NO_EXECUTE));
+    for (String state : List.of("not-ready", "unreachable")) {
+      Toleration usual = Toleration.exists(NODE + state, Taint.NO_EXECUTE);
+      // Admission leaves it out if the pod has one for that key and effect, whatever its value.
+      if (daemon || own.stream().noneMatch(usual::overlaps)) {
+        added.add(usual);
+      }
+    }
     if (daemon) {
       for (String state :
           List.of("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")) {
@@ -70,10 +76,18 @@ public record Pod(
       }
     }
     if (extendedResourceToleration) {
-      for (String resource : extendedResources) {
+      for (String resource : toleratedOnAdmission()) {
         added.add(Toleration.exists(resource, Taint.NO_SCHEDULE));
       }
     }
     return added;
+  }
+
+  /**
+   * The taint keys that the ExtendedResourceToleration plugin opens. It comes too late for a
+   * DaemonSet, whose controller makes no pod for a node that the template does not tolerate.
+   */
+  Set<String> toleratedOnAdmission() {
+    return daemon ? Set.of() : extendedResources;
   }
 }

@@ -30,7 +30,7 @@ public final class Scheduler {
   public Scheduler(Pod pod, Placement placement, boolean extendedResourceToleration) {
     this.pod = pod;
     this.placement = placement;
-    this.tolerations = pod.addedTolerations(extendedResourceToleration);
+    this.tolerations = pod.addedTolerations(placement.tolerations(), extendedResourceToleration);
     tolerations.addAll(placement.tolerations());
     if (placement.required().isEmpty()) {
       alternatives.add(conditions(List.of(), List.of()));
