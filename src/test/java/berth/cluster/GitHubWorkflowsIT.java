@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.testbed.Programs;
+import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -84,7 +85,7 @@ class GitHubWorkflowsIT {
     String request = exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
     String edit = "PATCH " + ISSUES + "/comments/";
     List<JsonNode> sent =
-        Manifests.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        Yaml.documents(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     int status = 200;
     if (request.equals("POST " + ISSUES + "/7/comments")) {
       add(BOT, sent.get(0).get("body").asText());

@@ -1,12 +1,13 @@
 package berth.cluster;
 
-import berth.testbed.Programs;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,25 +15,15 @@ import java.util.stream.Collectors;
 
 /** Reads and writes test documents without any of berth's own code. */
 final class Manifests {
-  private static final ObjectMapper YAML = new YAMLMapper();
-
   private Manifests() {}
 
   static ObjectNode tree(Map<String, ?> fields) {
-    return YAML.valueToTree(fields);
-  }
-
-  static List<JsonNode> parse(String yaml) {
-    try {
-      return YAML.readerFor(JsonNode.class).<JsonNode>readValues(yaml).readAll();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return (ObjectNode) Yaml.tree(fields);
   }
 
   static JsonNode read(Path file) {
     try {
-      return YAML.readTree(file.toFile());
+      return Yaml.parse(Files.readString(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -44,18 +35,21 @@ final class Manifests {
         .collect(Collectors.joining());
   }
 
-  /** What the real kustomize makes of a folder. */
-  static String build(Path folder) {
-    return Programs.command("kustomize", "build", folder).output();
-  }
-
   static String name(JsonNode object) {
     return object.at("/metadata/name").asText();
   }
 
-  /** A Deployment or DaemonSet whose pods have the label {@code app: NAME}. */
+  /**
+   * A Deployment or DaemonSet whose pods have the label {@code app: NAME}.
+   *
+   * @param podFields may hold {@code nodeAffinity} at the top, as a rule does
+   */
   static ObjectNode workload(String kind, String name, ObjectNode podFields) {
     ObjectNode pod = tree(Map.of("containers", List.of(Map.of("name", "main", "image", "main"))));
+    pod.setAll(podFields);
+    if (pod.has("nodeAffinity")) {
+      pod.putObject("affinity").set("nodeAffinity", pod.remove("nodeAffinity"));
+    }
     Map<String, String> labels = Map.of("app", name);
     return tree(
         Map.of(
@@ -68,26 +62,19 @@ final class Manifests {
             "spec",
             Map.of(
                 "selector", Map.of("matchLabels", labels),
-                "template",
-                    Map.of(
-                        "metadata",
-                        Map.of("labels", labels),
-                        "spec",
-                        pod.<JsonNode>setAll(podFields)))));
+                "template", Map.of("metadata", Map.of("labels", labels), "spec", pod))));
   }
 
-  /** The region {@code test}, whose one app, {@code app}, has its base in {@code base}. */
-  static String region(Map<String, ?> fields) {
-    ObjectNode spec = tree(Map.of("apps", Map.of("app", Map.of("base", "base"))));
-    return tree(Map.of(
-            "apiVersion",
-            "berth/v1",
-            "kind",
-            "Region",
-            "metadata",
-            Map.of("name", "test"),
-            "spec",
-            spec.<JsonNode>setAll(tree(fields))))
-        .toPrettyString();
+  /** Writes the region {@code test}, whose one app, {@code app}, has the base of that name. */
+  static Workspace region(Workspace project, Map<String, ?> fields) {
+    ObjectNode spec = tree(Map.of("apps", Map.of("app", Map.of("base", "bases/app"))));
+    spec.setAll(tree(fields));
+    return project.region("test", spec.toString());
+  }
+
+  /** Compiles that region, and builds its overlay with the real kustomize. */
+  static List<JsonNode> compile(Workspace project) {
+    project.compile().succeeds();
+    return List.copyOf(Kustomize.build(project.root().resolve("overlays/test/app")).values());
   }
 }

@@ -21,7 +21,14 @@ public final class ControlPlane implements AutoCloseable {
 
   // Without node-lifecycle, which would soon taint nodes that have no kubelet as unreachable.
   private static final String CONTROLLERS =
-      Stream.of("daemonset", "statefulset", "deployment", "replicaset", "job", "serviceaccount")
+      Stream.of(
+              "daemonset",
+              "statefulset",
+              "deployment",
+              "replicaset",
+              "job",
+              "serviceaccount",
+              "persistentvolume-binder")
           .map(name -> name + "-controller")
           .collect(Collectors.joining(","));
 
