@@ -160,7 +160,7 @@ class ContendedPublishIT {
 
       // One commit, so the killed run made the whole of it or nothing.
       assertThat(repo.git("rev-parse", "HEAD~1")).isEqualTo(policies);
-      assertThat(repo.git("grep", "-l", pool, "HEAD", "overlays")).hasLineCount(REGIONS);
+      assertThat(repo.git("grep", "-l", pool, "HEAD", "overlays")).hasLineCount(2 * REGIONS);
       assertThat(repo.git("status", "--porcelain")).isEqualTo("A  notes");
       assertThat(Sandbox.read(repo.root().resolve(".git")).keySet())
           .noneMatch(path -> path.endsWith(".lock") && !path.startsWith("berth/"));

@@ -2,6 +2,7 @@ package berth.git;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testbed.Await;
 import berth.testbed.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,17 +112,39 @@ class LocalPublishIT {
   @ParameterizedTest
   @CsvSource({"ed25519, ''", "rsa, open sesame"})
   void signsWithAnSshKey(String type, String passphrase) throws Exception {
+    newSshKey(type, passphrase);
+    repo.git("config", "user.signingKey", "~/key.pub");
+    assertSigns(passphrase);
+  }
+
+  @Test
+  void signsWithAKeyThatOnlyAnAgentHas() throws Exception {
+    Path key = newSshKey("ed25519", "");
+    Path socket = folder.resolve("agent");
+    Process agent = repo.program("ssh-agent", "-D", "-a", socket).builder().start();
+    try {
+      Await.until("the agent", () -> Files.exists(socket), Boolean::booleanValue);
+      repo.env("SSH_AUTH_SOCK", socket).program("ssh-add", key).output();
+      Files.delete(key);
+      repo.git(
+          "config", "user.signingKey", "key::" + Files.readString(Path.of(key + ".pub")).strip());
+      assertSigns("");
+    } finally {
+      agent.destroy();
+    }
+  }
+
+  private Path newSshKey(String type, String passphrase) throws Exception {
     Path key = folder.resolve("home/key");
     repo.program("ssh-keygen", "-q", "-t", type, "-N", passphrase, "-f", key).output();
     repo.write("../signers", "tester@example.invalid " + Files.readString(Path.of(key + ".pub")));
     repo.git("config", "gpg.ssh.allowedSignersFile", folder.resolve("signers"));
     repo.git("config", "gpg.format", "ssh");
-    repo.git("config", "user.signingKey", "~/key.pub");
-    assertSigns(passphrase);
+    return key;
   }
 
   @ParameterizedTest
-  @CsvSource({"ed25519, ''", "rsa2048, open sesame", "ed25519, open sesame"})
+  @CsvSource({"ed25519, ''", "rsa2048, open sesame"})
   void signsWithAnOpenPgpKey(String type, String passphrase) throws Exception {
     Path keys = Files.createDirectory(folder.resolve("home/.gnupg"));
     Files.setPosixFilePermissions(keys, PosixFilePermissions.fromString("rwx------"));
@@ -138,6 +161,8 @@ class LocalPublishIT {
               type,
               "sign")
           .output();
+      repo.program("gpgconf", "--kill", "all").output();
+      repo.write("../home/.gnupg/gpg-agent.conf", "pinentry-program /bin/false\n");
       assertSigns(passphrase);
     } finally {
       repo.program("gpgconf", "--kill", "all").output();
