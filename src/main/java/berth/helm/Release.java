@@ -14,6 +14,7 @@ import java.util.Optional;
  * A chart that a Flux HelmRelease or an Argo CD Application installs.
  *
  * @param chart the chart's name; empty where the object does not show it
+ * @param version the chart's version or range; may be empty
  * @param name Helm's name for the release
  * @param namespace where it is installed; may be empty
  * @param part tells apart the sources of one Application; empty for the only one
@@ -24,6 +25,7 @@ import java.util.Optional;
 public record Release(
     Manifest manifest,
     String chart,
+    String version,
     String name,
     String namespace,
     String part,

@@ -47,7 +47,7 @@ public record Mounts(Manifest owner, int index) {
         });
   }
 
-  private Pointer containerPath() {
+  public Pointer containerPath() {
     return POD.then("containers", Integer.toString(index));
   }
 

@@ -28,6 +28,7 @@ public record ReleaseHints(
     Pointer valuesAt,
     boolean onlyInlinePlacement,
     List<ChartPod> pods,
+    boolean runsNoPods,
     Position position) {
 
   static final Shape SHAPE =
@@ -47,8 +48,9 @@ public record ReleaseHints(
                       .optional("nodeSelector", PATH, "The value that holds its node selector.")
                       .optional("affinity", PATH, "The value that holds its `affinity`.")
                       .optional("daemonSet", FLAG, "Whether a DaemonSet runs it."),
-                  false),
-              "For a chart that berth does not know: where each of its pods takes its placement.")
+                  true),
+              "For a chart that berth does not know: where each of its pods takes its placement."
+                  + " `[]` says that it runs none.")
           .agreeing(ReleaseHints::check);
 
   /** A pod of a chart, and the values that place it. */
@@ -64,6 +66,7 @@ public record ReleaseHints(
         Pointer.parse(node.get("valuesAt").text()),
         node.get("onlyInlinePlacement").isTrue(),
         node.get("pods").items().stream().map(ReleaseHints::pod).toList(),
+        node.get("pods").isPresent() && node.get("pods").items().isEmpty(),
         position);
   }
 

@@ -43,13 +43,14 @@ public record WorkloadKind(
                       .optional("tolerations", PATH, "From `podSpec`, or `none`.")
                       .optional("nodeSelector", PATH, "From `podSpec`, or `none`.")
                       .optional("nodeAffinity", PATH, "From `podSpec`, or `none`.")
+                      .optional("patchedBy", PATH, "Text that is patched over the pod, from `at`.")
                       .optional("daemonSet", FLAG, "Whether a DaemonSet runs the pod.")
                       .optional(
                           "needsContainers", FLAG, "Whether a created spec needs `containers: []`.")
                       .optional(
                           "inherits",
                           FLAG,
-                          "Whether fields it leaves out come from the first pod."),
+                          "Whether fields it leaves out come from the entry above."),
                   true),
               "One entry for each pod template. `[]` says that the kind runs no pods.");
 
@@ -66,6 +67,7 @@ public record WorkloadKind(
       Optional<Pointer> nameFrom,
       Optional<Pointer> labels,
       PodFields fields,
+      Optional<Pointer> patchedBy,
       boolean daemon,
       boolean needsContainers,
       boolean inherits) {}
@@ -85,6 +87,7 @@ public record WorkloadKind(
                   field(pod.get("tolerations"), PodFields.STANDARD.tolerations()),
                   field(pod.get("nodeSelector"), PodFields.STANDARD.nodeSelector()),
                   field(pod.get("nodeAffinity"), PodFields.STANDARD.nodeAffinity())),
+              field(pod.get("patchedBy"), Optional.empty()),
               pod.get("daemonSet").isTrue(),
               pod.get("needsContainers").isTrue(),
               pod.get("inherits").isTrue()));

@@ -21,9 +21,11 @@ import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Pods of a chart, placed through the inline values of its release.
@@ -43,7 +45,9 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
           new WorkloadId(release.manifest().kind(), release.namespace(), release.key(), pod.name());
       slots.add(slot(release, id, Duty.NONE, Pod.plain(pod.daemon()), pod.fields()));
     }
-    return slots.isEmpty() ? OpaqueRelease.of(release) : new ChartPods(release, slots, false);
+    return slots.isEmpty() && !release.hints().runsNoPods()
+        ? OpaqueRelease.of(release)
+        : new ChartPods(release, slots, false);
   }
 
   /** A pod that has in these values all the placement that it has. */
@@ -117,11 +121,14 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
 
   private void warnOfChartDefault(
       Slot slot, Placed placed, List<Setting> changes, Delivery delivery) {
-    Optional<Pointer> list = slot.fields().tolerations();
-    if (!defaultsKnown
-        && list.isPresent()
-        && release.values().at(list.get()) instanceof Node.Missing
-        && changes.stream().anyMatch(change -> change.field() == Field.TOLERATION)) {
+    Set<Pointer> lists = new LinkedHashSet<>();
+    for (Setting change : changes) {
+      if (change.field() != Field.NODE_SELECTOR) {
+        slot.fields().holding(change.field()).ifPresent(lists::add);
+      }
+    }
+    lists.removeIf(list -> defaultsKnown || !(release.values().at(list) instanceof Node.Missing));
+    for (Pointer list : lists) {
       delivery
           .diagnostics()
           .add(
@@ -129,9 +136,9 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
                       Code.UNSEEN_PLACEMENT,
                       release.hints().position(),
                       "Helm replaces lists, so setting `"
-                          + list.get().dotted()
+                          + list.dotted()
                           + "` drops any default that the chart has there",
-                      "Write the chart's default into the release's inline values: `[]` if it has"
+                      "Write the chart's default into the release's inline values, empty if it has"
                           + " none.")
                   .concerning(placed.toString()));
     }

@@ -30,9 +30,10 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
     return new OpaqueRelease(workload(manifest, id, release.values()), Optional.of(release));
   }
 
-  /** For the other kinds that install charts, whose values berth does not patch. */
+  /** For the other kinds that deploy from elsewhere, whose values berth does not patch. */
   public static Optional<Carrier> of(Manifest manifest, Survey survey) {
     if (!manifest.is("argoproj.io", "ApplicationSet")
+        && !manifest.is("kustomize.toolkit.fluxcd.io", "Kustomization")
         && !manifest.is("helm.cattle.io", "HelmChart")) {
       return Optional.empty();
     }
@@ -75,11 +76,12 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
     String name = release.map(Release::key).orElse("");
     String describe =
         release.isEmpty()
-            ? "Deploy its charts with an Application or a HelmRelease"
+            ? "Make what it deploys an app: manifests, an Application or a HelmRelease"
             : "Give the app `releases: {"
                 + name
                 + ": {pods: [{tolerations: tolerations, nodeSelector: nodeSelector}]}}`, with the"
-                + " chart's own paths (or `chart: jupyterhub`, `onyxia` or `nidhogg`)";
+                + " chart's own paths (or `chart: jupyterhub`, `onyxia` or `nidhogg`; or `pods: []`"
+                + " if it runs none)";
     boolean reached = !placed.rules().isEmpty() || !placed.changes().isEmpty();
     if (!reached) {
       release.ifPresent(

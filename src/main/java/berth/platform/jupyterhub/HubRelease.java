@@ -4,14 +4,12 @@ import berth.helm.Release;
 import berth.platform.Carrier;
 import berth.platform.Survey;
 import berth.platform.charts.ChartPods;
-import berth.policy.PodFields;
 import berth.scheduling.Given;
 import berth.scheduling.Pod;
 import berth.workload.Profile;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
-import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +31,6 @@ final class HubRelease {
 
   static List<Carrier> carriers(Release release, Survey survey) {
     HubRelease hub = new HubRelease(release);
-    if (!hub.values.get("hub.existingSecret").text().isEmpty()) {
-      survey
-          .diagnostics()
-          .add(
-              RenderedHub.unseen("`hub.existingSecret` can hold more values", hub.values.holder()));
-    }
     List<ChartPods.Slot> core = hub.corePods();
     Workload deployment = core.get(0).workload();
     UserServers users = new UserServers(hub.values, deployment.id(), deployment.labels(), survey);
@@ -65,7 +57,7 @@ final class HubRelease {
     return slots;
   }
 
-  /** The chart has no value for a core pod's own affinity. */
+  /** The chart has no value for a core pod's own affinity, outside {@code extraPodSpec}. */
   private ChartPods.Slot core(Component component, String section) {
     List<Given> given =
         values.tolerations("scheduling.corePods.tolerations", section + ".tolerations");
@@ -74,11 +66,8 @@ final class HubRelease {
       given.addAll(values.required("core", none));
       given.addAll(values.preferred("core", none));
     }
-    given.addAll(values.located(PodFields.STANDARD.read(values.get(section + ".extraPodSpec"))));
-    PodFields fields =
-        new PodFields(
-            PodFields.STANDARD.tolerations(), PodFields.STANDARD.nodeSelector(), Optional.empty());
-    return new ChartPods.Slot(workload(component, given), fields.under(Pointer.parse(section)));
+    ExtraPodSpec extra = new ExtraPodSpec(values, section);
+    return new ChartPods.Slot(workload(component, extra.over(given)), extra.fields());
   }
 
   /** The pods that follow the users: the placeholder first, then the pullers. */
@@ -91,10 +80,8 @@ final class HubRelease {
     if (values.get("scheduling.userPlaceholder.enabled").isTrue()) {
       List<Given> given = new ArrayList<>(shared);
       given.addAll(values.preferred("user", values.get(UserValues.PREFERRED)));
-      given.addAll(
-          values.located(
-              PodFields.STANDARD.read(values.get("scheduling.userPlaceholder.extraPodSpec"))));
-      followers.add(workload(Component.PLACEHOLDER, given));
+      followers.add(
+          workload(Component.PLACEHOLDER, ExtraPodSpec.ofPlaceholder(values).over(given)));
     }
     shared.addAll(values.tolerations(UserValues.PULLER_TOLERATIONS));
     if (values.get("prePuller.continuous.enabled").isTrue()) {

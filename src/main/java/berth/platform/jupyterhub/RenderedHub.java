@@ -3,9 +3,7 @@ package berth.platform.jupyterhub;
 import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
-import berth.diagnostic.Source;
 import berth.patch.Edits;
 import berth.platform.Carrier;
 import berth.platform.Delivery;
@@ -14,10 +12,7 @@ import berth.platform.Survey;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
-import berth.yaml.YamlReader;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +22,6 @@ import java.util.TreeMap;
 record RenderedHub(Mounts hub, UserServers users, Optional<String> obstacle) implements Carrier {
   private static final String CONFIG = "/usr/local/etc/jupyterhub/jupyterhub_config.py";
   private static final String CONFIG_FOLDER = "/usr/local/etc/jupyterhub/jupyterhub_config.d";
-  private static final String VALUES = "values.yaml";
   private static final String FILE = "berth_placement.py";
 
   static Carrier of(Manifest deployment, Survey survey) {
@@ -37,56 +31,8 @@ record RenderedHub(Mounts hub, UserServers users, Optional<String> obstacle) imp
     WorkloadId id =
         new WorkloadId(deployment.kind(), survey.namespaceOf(deployment), deployment.name(), "");
     UserServers users =
-        new UserServers(values(hub, survey), id, JupyterHub.labelsOf(deployment), survey);
+        new UserServers(HubSecret.values(hub, survey), id, JupyterHub.labelsOf(deployment), survey);
     return new RenderedHub(hub, users, obstacle(hub));
-  }
-
-  /** The hub reads the chart's values from its Secret. */
-  private static HubValues values(Mounts hub, Survey survey) {
-    Manifest deployment = hub.owner();
-    String secretName =
-        hub.providing("/usr/local/etc/jupyterhub/secret/" + VALUES)
-            .map(mount -> hub.volumeOf(mount).get("secret", "secretName").text())
-            .orElse(deployment.name());
-    Optional<Manifest> secret = survey.base().find("Secret", secretName, deployment);
-    Optional<Node> values = secret.flatMap(found -> parse(found.node()));
-    Position holder = secret.orElse(deployment).node().position();
-    if (values.isEmpty() || !values.get().get("hub", "existingSecret").text().isEmpty()) {
-      survey
-          .diagnostics()
-          .add(
-              unseen(
-                  values.isEmpty()
-                      ? "the hub's Secret is not readable in the base"
-                      : "`hub.existingSecret` can hold more values",
-                  holder));
-    }
-    return values
-        .map(all -> HubValues.complete(all, holder))
-        .orElseGet(() -> HubValues.overDefaults(new Node.Missing(holder), holder));
-  }
-
-  static Diagnostic unseen(String reason, Position position) {
-    return Diagnostic.of(
-        Code.UNSEEN_PLACEMENT,
-        position,
-        reason + ", so the user servers may have profiles and placement that are not checked",
-        "Keep `singleuser`'s placement and profiles in the chart's own values. The policies reach"
-            + " every user pod all the same.");
-  }
-
-  private static Optional<Node> parse(Node secret) {
-    try {
-      String text = secret.get("stringData", VALUES).text();
-      if (text.isEmpty()) {
-        String encoded = secret.get("data", VALUES).text().replace("\n", "").replace("\r", "");
-        text = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
-      }
-      Node values = YamlReader.document(Source.derivedFrom(secret.position().file(), text));
-      return values instanceof Node.Mapping ? Optional.of(values) : Optional.empty();
-    } catch (IllegalArgumentException | Failure encryptedOrBroken) {
-      return Optional.empty();
-    }
   }
 
   private static Optional<String> obstacle(Mounts hub) {

@@ -7,6 +7,8 @@ import berth.scheduling.RequiredAffinity;
 import berth.scheduling.Selection;
 import berth.scheduling.Setting.Field;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -28,6 +30,12 @@ final class Spawner {
 
   private static final List<String> RESOURCE_TRAITS =
       List.of("extra_resource_limits", "extra_resource_guarantees");
+
+  private static final Map<String, String> PYTHON_NAMES =
+      Map.of(
+          "toleration_seconds", "tolerationSeconds",
+          "match_expressions", "matchExpressions",
+          "match_fields", "matchFields");
 
   private final Map<Field, List<Given>> traits = new EnumMap<>(Field.class);
 
@@ -100,11 +108,21 @@ final class Spawner {
     return next;
   }
 
-  /** Newer KubeSpawners take a dict for a list, in the order of its keys. */
+  /**
+   * Newer KubeSpawners take a dict for a list, in the order of its keys. All take an item's fields
+   * by their Python names too.
+   */
   private static Node asList(Node value) {
-    return value instanceof Node.Mapping
-        ? new Node.Sequence(List.copyOf(new TreeMap<>(value.fields()).values()), value.position())
-        : value;
+    List<Node> items = new ArrayList<>(value.items());
+    items.addAll(new TreeMap<>(value.fields()).values());
+    PYTHON_NAMES.forEach(
+        (python, name) ->
+            items.replaceAll(
+                item ->
+                    item.get(python).isNull()
+                        ? item
+                        : Nodes.with(item, Pointer.of(name), item.get(python))));
+    return new Node.Sequence(items, value.position());
   }
 
   private static void mergeSelector(Map<Field, List<Given>> fields, Node selector, String giver) {

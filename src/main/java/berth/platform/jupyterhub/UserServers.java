@@ -1,11 +1,8 @@
 package berth.platform.jupyterhub;
 
-import berth.diagnostic.Code;
-import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.diagnostic.Failure;
 import berth.platform.Survey;
-import berth.policy.Glob;
+import berth.platform.jupyterhub.Choices.Draft;
 import berth.scheduling.Given;
 import berth.scheduling.Selection;
 import berth.workload.Duty;
@@ -14,7 +11,6 @@ import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +22,6 @@ import java.util.TreeMap;
  */
 final class UserServers {
   static final String KIND = "UserServer";
-  static final int MOST_PER_PROFILE = 1024;
-  private static final String OVERRIDE = "kubespawner_override";
-  private static final String PROFILE = "profile ";
 
   /** Some choices, by option, and the pod that they give. An option left out has another choice. */
   record Variant(Map<String, String> choices, Workload workload) {}
@@ -44,8 +37,6 @@ final class UserServers {
       boolean isDefault,
       Map<String, String> defaultChoices,
       List<Variant> variants) {}
-
-  private record Draft(Map<String, String> choices, Spawner spawner) {}
 
   private final HubValues values;
   private final WorkloadId id;
@@ -65,6 +56,7 @@ final class UserServers {
     labels.put(Component.LABEL, "singleuser-server");
     labels.put(Component.STANDARD_LABEL, "singleuser-server");
     labels.putAll(values.get("singleuser.extraLabels").textsByKey());
+    UnseenConfig.check(values, survey);
     Spawner spawner = Spawner.of(values);
     addWorkload("", new Draft(Map.of(), spawner));
     Node configured = values.get("hub.config.KubeSpawner.profile_list");
@@ -92,11 +84,12 @@ final class UserServers {
     if (offers.stream().anyMatch(earlier -> earlier.slug().equals(slug))) {
       return;
     }
-    List<Draft> drafts = List.of(new Draft(Map.of(), apply(spawner, profile, slug)));
+    Choices chooser = new Choices(values, survey);
+    List<Draft> drafts = List.of(new Draft(Map.of(), chooser.apply(spawner, profile, slug)));
     Map<String, String> defaultChoices = new TreeMap<>();
     for (Map.Entry<String, Node> option : profile.get("profile_options").fields().entrySet()) {
       Map<String, Node> choices = option.getValue().get("choices").fields();
-      drafts = branch(drafts, slug, option.getKey(), option.getValue());
+      drafts = chooser.branch(drafts, slug, option.getKey(), option.getValue());
       if (drafts.stream().anyMatch(draft -> draft.choices().containsKey(option.getKey()))
           && !choices.isEmpty()) {
         defaultChoices.put(
@@ -112,69 +105,6 @@ final class UserServers {
     offers.add(new Offer(slug, certain ? "" : displayName, isDefault, defaultChoices, variants));
   }
 
-  /** Each draft with each choice of the option that matters, and then with any other choice. */
-  private List<Draft> branch(List<Draft> drafts, String slug, String option, Node definition) {
-    Map<String, Node> choices = new LinkedHashMap<>(definition.get("choices").fields());
-    if (definition.get("unlisted_choice", "enabled").isTrue()) {
-      choices.put("unlisted_choice", definition.get("unlisted_choice"));
-    }
-    List<Draft> branched = new ArrayList<>();
-    for (Draft draft : drafts) {
-      boolean others = choices.isEmpty();
-      for (Map.Entry<String, Node> choice : choices.entrySet()) {
-        String name = slug + "/" + option + "=" + choice.getKey();
-        Spawner chosen = apply(draft.spawner(), choice.getValue(), name);
-        if (Spawner.changesPlacement(choice.getValue().get(OVERRIDE)) || isNamed(name, slug)) {
-          Map<String, String> more = new LinkedHashMap<>(draft.choices());
-          more.put(option, choice.getKey());
-          branched.add(new Draft(more, chosen));
-        } else {
-          others = true;
-        }
-      }
-      if (others) {
-        branched.add(draft);
-      }
-      if (branched.size() > MOST_PER_PROFILE) {
-        throw new Failure(
-            Code.LIMIT_EXCEEDED,
-            values.holder(),
-            "the options of profile "
-                + slug
-                + " give more than "
-                + MOST_PER_PROFILE
-                + " placements",
-            "Split the profile.");
-      }
-    }
-    return branched;
-  }
-
-  /** Whether some match tells this choice from the rest of its profile. */
-  private boolean isNamed(String choice, String slug) {
-    for (Glob glob : survey.profileGlobs()) {
-      if (glob.matches(choice) && !glob.matches(slug)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private Spawner apply(Spawner spawner, Node entry, String name) {
-    IgnoredOverrides.find(entry, name)
-        .forEach(
-            (key, message) ->
-                survey
-                    .diagnostics()
-                    .add(
-                        Diagnostic.of(
-                            Code.IGNORED_OVERRIDE,
-                            values.locate(entry.position()),
-                            message,
-                            "Write `" + OVERRIDE + ": {" + key + ": ...}`.")));
-    return spawner.with(entry.get(OVERRIDE), PROFILE + name);
-  }
-
   private Workload addWorkload(String slug, Draft draft) {
     List<String> names = new ArrayList<>(slug.isEmpty() ? List.of() : List.of(slug));
     StringBuilder part = new StringBuilder(slug);
@@ -188,7 +118,7 @@ final class UserServers {
     List<Given> given = values.located(draft.spawner().given());
     Map<String, String> chosen = new TreeMap<>();
     for (Given one : given) {
-      if (one.giver().startsWith(PROFILE)
+      if (one.giver().startsWith(Choices.PROFILE)
           && one.setting() instanceof Selection selection
           && selection.value() != null) {
         chosen.put(selection.key(), selection.value());

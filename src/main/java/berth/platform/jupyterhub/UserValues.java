@@ -49,6 +49,12 @@ record UserValues(Release release, HubValues values, List<Workload> followers, U
               "singleuser.profileList",
               "singleuser.extraPodConfig",
               "hub.config.KubeSpawner",
+              "prePuller.continuous.enabled",
+              "prePuller.hook.enabled",
+              "proxy.https.enabled",
+              "scheduling.userScheduler.enabled",
+              "scheduling.userPlaceholder.enabled",
+              "scheduling.userPlaceholder.extraPodSpec",
               "scheduling.userPods",
               "scheduling.corePods",
               "fullnameOverride")
@@ -118,6 +124,14 @@ record UserValues(Release release, HubValues values, List<Workload> followers, U
     patch.append(
         release.pathTo(PREFERRED), changes.preferred().stream().map(Preference::toValue).toList());
     for (Given change : first.changes()) {
+      if (first.duty() == Duty.PLACEHOLDER
+          && ExtraPodSpec.ofPlaceholder(values).sets(change.setting().field())) {
+        delivery.refuse(
+            first,
+            change,
+            "`scheduling.userPlaceholder.extraPodSpec` replaces that field",
+            "Move what it sets there into a rule.");
+      }
       if (change.setting() instanceof RequiredAffinity
           && values.purpose("user").equals("require")) {
         delivery.refuse(

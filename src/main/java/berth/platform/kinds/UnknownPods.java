@@ -13,6 +13,7 @@ import berth.workload.Duty;
 import berth.workload.Profile;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
+import berth.yaml.JsonWriter;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -36,6 +37,9 @@ record UnknownPods(Manifest manifest, List<Pointer> podSpecs, List<Workload> wor
           "apiextensions.k8s.io",
           "rbac.authorization.k8s.io",
           "networking.k8s.io",
+          "node.k8s.io",
+          "kueue.x-k8s.io",
+          "mutations.gatekeeper.sh",
           "kyverno.io");
 
   static Optional<Carrier> of(Manifest manifest, Survey survey) {
@@ -74,12 +78,14 @@ record UnknownPods(Manifest manifest, List<Pointer> podSpecs, List<Workload> wor
     if (path.isEmpty() || path.get(0).equals("status") || !(node instanceof Node.Mapping)) {
       return false;
     }
-    Node first = node.get("containers").get("0");
-    boolean inTemplate =
-        path.size() > 1
-            && path.get(path.size() - 1).equals("spec")
-            && path.get(path.size() - 2).toLowerCase(Locale.ROOT).endsWith("template");
-    return first.get("image").isPresent() || (inTemplate && node.get("containers").isPresent());
+    String holder =
+        path.size() > 1 && path.get(path.size() - 1).equals("spec")
+            ? path.get(path.size() - 2).toLowerCase(Locale.ROOT)
+            : "";
+    return node.get("containers", "0", "image").isPresent()
+        || !node.get("tolerations", "0").fields().isEmpty()
+        || holder.endsWith("podtemplate")
+        || (holder.endsWith("template") && node.get("containers").isPresent());
   }
 
   @Override
@@ -100,12 +106,18 @@ record UnknownPods(Manifest manifest, List<Pointer> podSpecs, List<Workload> wor
     }
   }
 
+  /** As a layout gives the path, with any index made a {@code *}. */
+  private static String pattern(Pointer path) {
+    Pointer any =
+        new Pointer(
+            path.segments().stream().map(key -> key.matches("[0-9]+") ? "*" : key).toList());
+    return Pointer.parse(any.dotted()).equals(any) ? any.dotted() : any.toString();
+  }
+
   private String document() {
     String pods =
         podSpecs.stream()
-            .map(
-                podSpec ->
-                    "{at: \"" + podSpec.dotted().replaceAll("(?<=\\.)[0-9]+(?=\\.|$)", "*") + "\"}")
+            .map(podSpec -> "{at: " + JsonWriter.write(pattern(podSpec)).strip() + "}")
             .distinct()
             .collect(Collectors.joining(", "));
     return String.join(

@@ -5,6 +5,7 @@ import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.patch.Edits;
+import berth.patch.Patch;
 import berth.platform.Delivery;
 import berth.platform.Mounts;
 import berth.resolve.Placed;
@@ -83,11 +84,8 @@ final class MountedSchemas implements SchemaStore {
   }
 
   @Override
-  public String version() {
-    String image = api.container().get("image").text();
-    return image
-        .substring(image.lastIndexOf("onyxia-api") + "onyxia-api".length())
-        .replace(":", "");
+  public boolean predatesSchemas() {
+    return api.container().get("image").text().matches(".*onyxia-api:" + OLD_API);
   }
 
   @Override
@@ -118,15 +116,15 @@ final class MountedSchemas implements SchemaStore {
         });
     Manifest deployment = api.owner();
     String configMap = deployment.name() + "-berth";
-    api.mount(
+    Patch patch =
         delivery
             .edits()
             .of(deployment)
             .because("mounts the schemas that place the users' services")
-            .patch(),
-        "berth-schemas",
-        configMap,
-        keysByPath);
+            .patch();
+    // A schema that the base gains could be covered, or could shadow these.
+    patch.expect(api.containerPath().then("volumeMounts"));
+    api.mount(patch, "berth-schemas", configMap, keysByPath);
     delivery
         .edits()
         .generate(

@@ -25,6 +25,7 @@ final class SelectorSchema {
   private final Map<String, Object> schema;
   private final Map<String, Object> properties = new TreeMap<>();
   private final SortedSet<String> required;
+  private final SortedSet<String> constants = new TreeSet<>();
 
   private SelectorSchema(Node own, Mode mode) {
     schema = Schemas.start("Node selector", "object", mode == Mode.LOCKED && own.isNull());
@@ -37,6 +38,13 @@ final class SelectorSchema {
       schema.put("x-onyxia", Nodes.map("hidden", false));
     }
     required = new TreeSet<>(own.get("required").texts());
+    // A constant object could take no further key, so its keys become constants one by one.
+    if (schema.remove("const") != null) {
+      schema.put("additionalProperties", false);
+      own.get("const")
+          .textsByKey()
+          .forEach((key, value) -> select(new Selection(key, value), Mode.LOCKED));
+    }
   }
 
   private static void copy(Node from, Map<String, Object> to) {
@@ -79,12 +87,13 @@ final class SelectorSchema {
                 + " choice}`.");
       }
     }
-    return selector.finish(defaults, own.get("const").isPresent());
+    return selector.finish(defaults);
   }
 
   private void select(Selection selection, Mode mode) {
     String key = selection.key();
     required.remove(key);
+    constants.remove(key);
     if (selection.value() == null) {
       properties.remove(key);
       return;
@@ -93,11 +102,15 @@ final class SelectorSchema {
     if (mode != Mode.DEFAULT) {
       property.put("const", selection.value());
       required.add(key);
+      constants.add(key);
     }
     properties.put(key, property);
   }
 
-  /** Makes a drop-down of each label, with the first pool's values chosen. False if it cannot. */
+  /**
+   * Makes a drop-down of each label, with the first pool that suits the defaults chosen. False if
+   * it cannot.
+   */
   private boolean offer(PoolChoice choice, Mode mode, Map<String, String> defaults) {
     List<List<Requirement>> pools =
         choice.pools().stream().map(pool -> pool.declared().selector()).toList();
@@ -105,15 +118,19 @@ final class SelectorSchema {
         > 1) {
       return false;
     }
+    List<Requirement> first =
+        pools.stream().filter(pool -> suits(pool, defaults)).findFirst().orElse(pools.get(0));
     for (int i = 0; i < pools.get(0).size(); i++) {
       String key = pools.get(0).get(i).key();
       int column = i;
       List<String> values =
           pools.stream().flatMap(pool -> pool.get(column).values().stream()).distinct().toList();
-      if (!required.contains(key) || !defaults.containsKey(key)) {
+      if (!constants.contains(key)) {
         Map<String, Object> property = Schemas.oneOf(values);
-        defaults.put(key, values.get(0));
-        property.put("default", values.get(0));
+        if (!first.get(i).values().contains(defaults.getOrDefault(key, ""))) {
+          defaults.put(key, first.get(i).values().get(0));
+        }
+        property.put("default", defaults.get(key));
         properties.put(key, property);
       }
       if (mode == Mode.CHOICE) {
@@ -132,12 +149,15 @@ final class SelectorSchema {
     return true;
   }
 
-  private Map<String, Object> finish(Map<String, String> defaults, boolean wasConstant) {
+  private static boolean suits(List<Requirement> pool, Map<String, String> defaults) {
+    return pool.stream()
+        .filter(label -> defaults.containsKey(label.key()))
+        .allMatch(label -> label.values().contains(defaults.get(label.key())));
+  }
+
+  private Map<String, Object> finish(Map<String, String> defaults) {
     schema.keySet().removeAll(List.of("properties", "required"));
     schema.put("default", defaults);
-    if (wasConstant) {
-      schema.put("const", defaults);
-    }
     if (!properties.isEmpty()) {
       schema.put("properties", properties);
     }

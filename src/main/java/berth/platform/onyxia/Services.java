@@ -117,16 +117,14 @@ final class Services implements Carrier {
         .allMatch(one -> one.wanted().isEmpty() && delivery.forbiddenTo(one).isEmpty())) {
       return;
     }
-    if (store.version().matches("v?[0-2]\\..*")) {
+    if (store.predatesSchemas()) {
       delivery
           .diagnostics()
           .add(
               Diagnostic.of(
                   Code.CANNOT_PLACE,
                   delivery.app().position(),
-                  "Onyxia's API "
-                      + store.version()
-                      + " reads no schemas, so berth cannot place its services",
+                  "this version of Onyxia reads no schemas, so berth cannot place its services",
                   "Upgrade to Onyxia 9 (API 3) or later."));
     }
     OnyxiaForms forms = delivery.region().onyxia();

@@ -38,8 +38,12 @@ record ValueSchemas(Release release) implements SchemaStore {
   }
 
   @Override
-  public String version() {
-    return release.values().get("api", "image", "tag").text();
+  public boolean predatesSchemas() {
+    String tag = release.values().get("api", "image", "tag").text();
+    // A wrapper's version is its own.
+    return tag.isEmpty()
+        ? release.hints().valuesAt().length() == 0 && release.version().matches("[~^v]?[0-8]\\..*")
+        : tag.matches(OLD_API);
   }
 
   @Override
@@ -47,6 +51,8 @@ record ValueSchemas(Release release) implements SchemaStore {
     HiddenValues.check(release, List.of(SCHEMAS), services, delivery);
     Patch patch = release.patch(delivery.edits());
     Pointer root = release.pathTo(SCHEMAS);
+    // A file or a role that the base gains could be overwritten, or could shadow these.
+    patch.expect(root);
     Node before = release.values().at(SCHEMAS);
     if (!before.get("enabled").isTrue()) {
       if (!before.get("files").items().isEmpty() || !before.get("roles").items().isEmpty()) {
@@ -80,14 +86,11 @@ record ValueSchemas(Release release) implements SchemaStore {
     return item(patch, roles, "roleName", role).orElseThrow();
   }
 
-  /** The item with this name, pinned so that a list which has changed since fails the build. */
   private static Optional<Pointer> item(Patch patch, Pointer list, String field, String name) {
     List<Node> items = patch.result().at(list).items();
     for (int i = 0; i < items.size(); i++) {
       if (items.get(i).get(field).text().equals(name)) {
-        Pointer item = list.then(Integer.toString(i));
-        patch.expect(item.then(field));
-        return Optional.of(item);
+        return Optional.of(list.then(Integer.toString(i)));
       }
     }
     return Optional.empty();

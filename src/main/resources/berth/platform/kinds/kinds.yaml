@@ -18,15 +18,19 @@
 - group: argoproj.io
   kinds: [Workflow, WorkflowTemplate, ClusterWorkflowTemplate]
   pods:
-    - {at: spec, labels: podMetadata.labels}
-    - {at: spec.templates.*, nameFrom: name, labels: metadata.labels, inherits: true}
-    - {at: spec.templateDefaults, name: template-defaults, inherits: true}
+    - {at: spec, labels: podMetadata.labels, patchedBy: podSpecPatch}
+    - {at: spec.templateDefaults, name: template-defaults, <<: &step {labels: metadata.labels, patchedBy: podSpecPatch, inherits: true}}
+    - {at: spec.templates.*, nameFrom: name, <<: *step}
+    - {at: spec.templates.*.steps.*.*.inline, name: inline, <<: *step}
+    - {at: spec.templates.*.dag.tasks.*.inline, name: inline, <<: *step}
 - group: argoproj.io
   kinds: [CronWorkflow]
   pods:
-    - {at: spec.workflowSpec, labels: podMetadata.labels}
-    - {at: spec.workflowSpec.templates.*, nameFrom: name, labels: metadata.labels, inherits: true}
-    - {at: spec.workflowSpec.templateDefaults, name: template-defaults, inherits: true}
+    - {at: spec.workflowSpec, labels: podMetadata.labels, patchedBy: podSpecPatch}
+    - {at: spec.workflowSpec.templateDefaults, name: template-defaults, <<: *step}
+    - {at: spec.workflowSpec.templates.*, nameFrom: name, <<: *step}
+    - {at: spec.workflowSpec.templates.*.steps.*.*.inline, name: inline, <<: *step}
+    - {at: spec.workflowSpec.templates.*.dag.tasks.*.inline, name: inline, <<: *step}
 
 - group: monitoring.coreos.com
   kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
@@ -54,13 +58,13 @@
   pods:
     - {at: spec.rayClusterSpec.headGroupSpec, name: head, podSpec: template.spec}
     - {at: spec.rayClusterSpec.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
-    - {at: spec.submitterPodTemplate.spec, name: submitter}
+    - {at: spec, name: submitter, podSpec: submitterPodTemplate.spec}
 - group: ray.io
   kinds: [RayCronJob]
   pods:
     - {at: spec.jobTemplate.rayClusterSpec.headGroupSpec, name: head, podSpec: template.spec}
     - {at: spec.jobTemplate.rayClusterSpec.workerGroupSpecs.*, nameFrom: groupName, podSpec: template.spec}
-    - {at: spec.jobTemplate.submitterPodTemplate.spec, name: submitter}
+    - {at: spec.jobTemplate, name: submitter, podSpec: submitterPodTemplate.spec}
 
 # Strimzi's pod template has no nodeSelector, so a selector becomes required affinity.
 - group: kafka.strimzi.io

@@ -1,0 +1,92 @@
+package berth.platform.kinds;
+
+import berth.base.Manifest;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.platform.Carrier;
+import berth.platform.Delivery;
+import berth.platform.Survey;
+import berth.resolve.Placed;
+import berth.scheduling.Given;
+import berth.workload.Duty;
+import berth.workload.Profile;
+import berth.workload.Workload;
+import berth.workload.WorkloadId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Node pools without a pod template, which run from their Kafka's. A template made for one would
+ * replace the Kafka's whole, so a pool gets only what its Kafka's brokers get.
+ */
+record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
+  private static final String GROUP = "kafka.strimzi.io";
+
+  /** Adds to a Kafka's carrier the pools that follow it. */
+  static Carrier around(Carrier carrier, Manifest manifest, Survey survey) {
+    if (follows(manifest)
+        && survey.base().manifests().stream().noneMatch(other -> owns(other, manifest))) {
+      survey
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                  Code.UNSEEN_PLACEMENT,
+                  manifest.node().position(),
+                  manifest + " runs from the pod template of a Kafka that is not in its base",
+                  "Keep the two in one base, or give the pool a `template.pod`."));
+    }
+    if (!manifest.is(GROUP, "Kafka") || carrier.workloads().isEmpty()) {
+      return carrier;
+    }
+    List<Workload> pools = new ArrayList<>();
+    for (Manifest pool : survey.base().manifests()) {
+      if (follows(pool) && owns(manifest, pool)) {
+        pools.add(
+            new Workload(
+                new WorkloadId(pool.kind(), survey.namespaceOf(pool), pool.name(), ""),
+                pool.labelsWith(
+                    manifest.node().get("spec", "kafka", "template", "pod", "metadata", "labels")),
+                Duty.NONE,
+                Profile.NONE,
+                Optional.empty(),
+                List.of(),
+                pool.node().position()));
+      }
+    }
+    return new KafkaPools(carrier, pools);
+  }
+
+  private static boolean follows(Manifest pool) {
+    return pool.is(GROUP, "KafkaNodePool") && pool.node().get("spec", "template", "pod").isNull();
+  }
+
+  private static boolean owns(Manifest kafka, Manifest pool) {
+    return kafka.is(GROUP, "Kafka")
+        && kafka.namespace().equals(pool.namespace())
+        && kafka.name().equals(pool.node().get("metadata", "labels", "strimzi.io/cluster").text());
+  }
+
+  @Override
+  public List<Workload> workloads() {
+    return Stream.concat(kafka.workloads().stream(), pools.stream()).toList();
+  }
+
+  @Override
+  public void write(Delivery delivery) {
+    kafka.write(delivery);
+    Placed brokers = delivery.placed(kafka.workloads().get(0));
+    for (Placed pool : delivery.placed(pools)) {
+      for (Given change : pool.changes()) {
+        if (!brokers.wanted().contains(change.setting())) {
+          delivery.refuse(
+              pool,
+              change,
+              "the pool runs from the pod template of " + brokers.workload().id(),
+              "Match the Kafka too, or give the pool a `template.pod` in the base.");
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package berth.platform.kinds;
+
+import berth.base.Manifest;
+import berth.platform.Survey;
+import berth.policy.WorkloadKind;
+import berth.policy.WorkloadKind.Template;
+import berth.scheduling.Given;
+import berth.scheduling.Pod;
+import berth.workload.Duty;
+import berth.workload.Profile;
+import berth.workload.Workload;
+import berth.workload.WorkloadId;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds the pod templates of an object, as its kind's layout describes them. */
+final class PodSlots {
+  private final Manifest manifest;
+  private final Duty duty;
+  private final Survey survey;
+
+  PodSlots(Manifest manifest, Duty duty, Survey survey) {
+    this.manifest = manifest;
+    this.duty = duty;
+    this.survey = survey;
+  }
+
+  List<PodSlot> find(WorkloadKind layout) {
+    List<PodSlot> slots = new ArrayList<>();
+    Optional<PodSlot> above = Optional.empty();
+    for (Template template : layout.pods()) {
+      for (Pointer at : expand(manifest.node(), template.at())) {
+        if (manifest.node().at(at).at(template.onlyWith()).isNull()) {
+          continue;
+        }
+        PodSlot slot = slot(template, at, template.inherits() ? above : Optional.empty());
+        if (!RaySubmitter.isUnused(manifest, slot)) {
+          slots.add(slot);
+          above = at.equals(template.at()) ? Optional.of(slot) : above;
+        }
+      }
+    }
+    return slots;
+  }
+
+  /** The paths that a path with {@code *} stands for. */
+  private static List<Pointer> expand(Node object, Pointer pattern) {
+    int star = pattern.segments().indexOf("*");
+    if (star < 0) {
+      return List.of(pattern);
+    }
+    Node collection = object.at(pattern.first(star));
+    List<String> keys = new ArrayList<>(collection.fields().keySet());
+    keys.sort(null);
+    for (int i = 0; i < collection.items().size(); i++) {
+      keys.add(Integer.toString(i));
+    }
+    Pointer rest = new Pointer(pattern.segments().subList(star + 1, pattern.length()));
+    List<Pointer> paths = new ArrayList<>();
+    for (String key : keys) {
+      paths.addAll(expand(object, pattern.first(star).then(key).then(rest)));
+    }
+    return paths;
+  }
+
+  private PodSlot slot(Template template, Pointer at, Optional<PodSlot> parent) {
+    Node object = manifest.node();
+    Pointer podSpec = at.then(template.podSpec());
+    List<Given> given = template.fields().under(podSpec).read(object);
+    parent.ifPresent(above -> given.addAll(Inheritance.given(object.at(podSpec), above)));
+    Pointer labels =
+        template
+            .labels()
+            .map(at::then)
+            .orElse(podSpec.first(Math.max(0, podSpec.length() - 1)).then("metadata", "labels"));
+    Map<String, String> merged =
+        new TreeMap<>(
+            parent
+                .map(above -> above.workload().labels())
+                .orElseGet(() -> manifest.labelsWith(object.at(labels))));
+    merged.putAll(object.at(labels).textsByKey());
+    Workload workload =
+        new Workload(
+            new WorkloadId(
+                manifest.kind(),
+                survey.namespaceOf(manifest),
+                manifest.name(),
+                partName(template, at)),
+            merged,
+            duty,
+            Profile.NONE,
+            Optional.of(Pod.read(object.at(podSpec), template.daemon())),
+            given,
+            object.position());
+    return new PodSlot(workload, template, at, parent);
+  }
+
+  private String partName(Template template, Pointer at) {
+    List<String> words =
+        new ArrayList<>(template.name().isEmpty() ? List.of() : List.of(template.name()));
+    String ownName =
+        template.nameFrom().map(path -> manifest.node().at(at).at(path).text()).orElse("");
+    for (int i = 0; ownName.isEmpty() && i < at.length(); i++) {
+      if (template.at().segments().get(i).equals("*")) {
+        words.add(at.segments().get(i));
+      }
+    }
+    if (!ownName.isEmpty()) {
+      words.add(ownName);
+    }
+    return String.join("-", words);
+  }
+}
