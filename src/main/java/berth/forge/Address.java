@@ -31,7 +31,7 @@ record Address(String scheme, String host, int port, List<String> path) {
       // The URL is not shown, because a malformed one can hold a password anywhere.
       throw new Failure(
           Code.FORGE_SETTINGS,
-          "The forge's address is not an http or https URL with a valid host and port.",
+          "the forge's address is not an http or https URL with a valid host and port",
           "Write it as https://HOST/PATH.");
     }
     return new Address(
@@ -48,7 +48,7 @@ record Address(String scheme, String host, int port, List<String> path) {
     if (size < 2) {
       throw new Failure(
           Code.FORGE_SETTINGS,
-          given + " does not name a repository.",
+          given + " does not name a repository",
           "Use an address that ends in OWNER/REPOSITORY.");
     }
     return given.first(size - 1).then(given.path.get(size - 1).replaceFirst("\\.git$", ""));

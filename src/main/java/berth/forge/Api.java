@@ -33,7 +33,7 @@ final class Api {
     if (collection.scheme().equals("http") && !collection.isLoopback()) {
       throw new Failure(
           Code.FORGE_SETTINGS,
-          "The token would travel unencrypted to " + collection.first(0) + ".",
+          "the token would travel unencrypted to " + collection.first(0),
           "Use an https address for the repository, or pass one as --forge-api.");
     }
     this.collection = collection;
@@ -65,7 +65,7 @@ final class Api {
     }
     throw new Failure(
         Code.FORGE_FAILED,
-        "The list at " + collection + " goes on past " + MOST_PAGES + " pages.",
+        "the list at " + collection + " goes on past " + MOST_PAGES + " pages",
         Reply.CHECK_ADDRESS);
   }
 
@@ -103,11 +103,11 @@ final class Api {
                 collection
                     + " redirects to "
                     + target.first(0)
-                    + ", where berth will not send the token."),
+                    + ", where berth will not send the token"),
             "If the repository has moved, use its new address. " + Reply.CHECK_ADDRESS);
       }
     }
-    throw new Failure(Code.FORGE_FAILED, collection + " keeps redirecting.", Reply.CHECK_ADDRESS);
+    throw new Failure(Code.FORGE_FAILED, collection + " keeps redirecting", Reply.CHECK_ADDRESS);
   }
 
   /** Repeating a POST is safe here, because a forge refuses a second pull request. */
@@ -141,7 +141,8 @@ final class Api {
   private Failure unreachable(String reason) {
     return new Failure(
         Code.FORGE_FAILED,
-        "No answer came from " + collection.first(0) + ": " + token.hideIn(reason),
-        "Check the address and the network, and that Java trusts the server's certificate.");
+        "no answer came from " + collection.first(0) + ": " + token.hideIn(reason),
+        "Check the address and the network, and that Java trusts the server's certificate"
+            + " (BERTH_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE).");
   }
 }

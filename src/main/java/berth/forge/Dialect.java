@@ -14,16 +14,34 @@ sealed interface Dialect permits GitHubStyle, GitLab {
   /** Whether it joins these branches of this repository. A fork can have the same branch names. */
   boolean joins(JsonNode pull, String head, String base);
 
-  Listed read(JsonNode pull);
-
   /** The Markdown as this forge can take it. */
   String description(String markdown);
 
-  Map<String, Object> opening(Proposal proposal);
+  Names names();
 
-  String editMethod();
+  default Listed read(JsonNode pull) {
+    return Listed.of(pull, names());
+  }
 
-  Map<String, Object> rewording(String title, String description);
+  default Map<String, String> opening(Proposal proposal) {
+    return Map.of(
+        names().head,
+        proposal.headBranch(),
+        names().base,
+        proposal.baseBranch(),
+        "title",
+        Text.title(proposal.title()),
+        names().body,
+        description(proposal.markdownBody()));
+  }
 
-  Map<String, Object> closing();
+  /** What the API calls each field, its HTTP method for an edit, and the edit that closes. */
+  record Names(
+      String number,
+      String url,
+      String head,
+      String base,
+      String body,
+      String editMethod,
+      Map<String, String> closing) {}
 }

@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -83,7 +84,8 @@ public final class Forge {
     String title = kept.draftMark() + Text.title(proposal.title());
     String body = dialect.description(proposal.markdownBody());
     if (!kept.says(title, body)) {
-      edit(kept, dialect.rewording(title, body)).json("update pull request " + kept.number());
+      edit(kept, Map.of("title", title, dialect.names().body(), body))
+          .json("update pull request " + kept.number());
     }
     return new PullRequest(kept.number(), kept.url(), created.equals(Optional.of(kept)));
   }
@@ -107,7 +109,7 @@ public final class Forge {
   }
 
   private void close(Listed pull) {
-    Reply reply = edit(pull, dialect.closing());
+    Reply reply = edit(pull, dialect.names().closing());
     // Someone else may have closed or merged it first.
     if (!reply.isSuccess() && !isClosed(pull)) {
       throw reply.refusal("close pull request " + pull.number());
@@ -120,7 +122,7 @@ public final class Forge {
   }
 
   private Reply edit(Listed pull, Object change) {
-    return api.send(dialect.editMethod(), "/" + pull.number(), change);
+    return api.send(dialect.names().editMethod(), "/" + pull.number(), change);
   }
 
   private static Kind kindOf(String host) {
@@ -136,7 +138,7 @@ public final class Forge {
     }
     throw new Failure(
         Code.FORGE_SETTINGS,
-        "The name " + host + " does not tell which forge runs there.",
+        "the name " + host + " does not tell which forge runs there",
         "Pass --forge github, gitlab or gitea (which is also Forgejo).");
   }
 }

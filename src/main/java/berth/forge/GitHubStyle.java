@@ -53,36 +53,13 @@ record GitHubStyle(Address pullRequests, String query) implements Dialect {
   }
 
   @Override
-  public Listed read(JsonNode pull) {
-    return Listed.of(pull, "number", "html_url", "body");
-  }
-
-  @Override
   public String description(String markdown) {
     return Text.body(markdown, LONGEST_BODY);
   }
 
   @Override
-  public Map<String, Object> opening(Proposal proposal) {
-    return Map.of(
-        "head", proposal.headBranch(),
-        "base", proposal.baseBranch(),
-        "title", Text.title(proposal.title()),
-        "body", description(proposal.markdownBody()));
-  }
-
-  @Override
-  public String editMethod() {
-    return "PATCH";
-  }
-
-  @Override
-  public Map<String, Object> rewording(String title, String description) {
-    return Map.of("title", title, "body", description);
-  }
-
-  @Override
-  public Map<String, Object> closing() {
-    return Map.of("state", "closed");
+  public Names names() {
+    return new Names(
+        "number", "html_url", "head", "base", "body", "PATCH", Map.of("state", "closed"));
   }
 }

@@ -41,11 +41,6 @@ record GitLab(Address pullRequests) implements Dialect {
         && pull.path("source_project_id").equals(pull.path("target_project_id"));
   }
 
-  @Override
-  public Listed read(JsonNode pull) {
-    return Listed.of(pull, "iid", "web_url", "description");
-  }
-
   /**
    * GitLab drops carriage returns, then runs a line such as {@code /merge} as a command, with the
    * token's rights. Markdown shows an escaped slash as a plain one.
@@ -58,26 +53,14 @@ record GitLab(Address pullRequests) implements Dialect {
   }
 
   @Override
-  public Map<String, Object> opening(Proposal proposal) {
-    return Map.of(
-        "source_branch", proposal.headBranch(),
-        "target_branch", proposal.baseBranch(),
-        "title", Text.title(proposal.title()),
-        "description", description(proposal.markdownBody()));
-  }
-
-  @Override
-  public String editMethod() {
-    return "PUT";
-  }
-
-  @Override
-  public Map<String, Object> rewording(String title, String description) {
-    return Map.of("title", title, "description", description);
-  }
-
-  @Override
-  public Map<String, Object> closing() {
-    return Map.of("state_event", "close");
+  public Names names() {
+    return new Names(
+        "iid",
+        "web_url",
+        "source_branch",
+        "target_branch",
+        "description",
+        "PUT",
+        Map.of("state_event", "close"));
   }
 }

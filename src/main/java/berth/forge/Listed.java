@@ -13,17 +13,16 @@ record Listed(long number, URI url, String title, String body) {
   private static final Pattern DRAFT =
       Pattern.compile("(?i)(draft:|wip:|\\[(draft|wip)]|\\(draft\\)) ?");
 
-  /** The arguments name the fields. */
-  static Listed of(JsonNode pull, String number, String url, String body) {
-    if (!pull.path(number).isIntegralNumber() || !pull.path(url).isTextual()) {
+  static Listed of(JsonNode pull, Dialect.Names names) {
+    if (!pull.path(names.number()).isIntegralNumber() || !pull.path(names.url()).isTextual()) {
       throw malformed();
     }
     try {
       return new Listed(
-          pull.path(number).asLong(),
-          new URI(pull.path(url).asText()),
+          pull.path(names.number()).asLong(),
+          new URI(pull.path(names.url()).asText()),
           pull.path("title").asText(""),
-          pull.path(body).asText(""));
+          pull.path(names.body()).asText(""));
     } catch (URISyntaxException e) {
       throw malformed();
     }
@@ -42,7 +41,7 @@ record Listed(long number, URI url, String title, String body) {
   private static Failure malformed() {
     return new Failure(
         Code.FORGE_FAILED,
-        "The forge described a pull request without a valid number and address.",
+        "the forge described a pull request without a valid number and address",
         Reply.CHECK_ADDRESS);
   }
 }

@@ -77,7 +77,7 @@ record Reply(HttpResponse<String> response, Address collection, Token token) {
 
   Failure notAnApi() {
     return new Failure(
-        Code.FORGE_FAILED, collection + " does not answer as a forge's API does.", CHECK_ADDRESS);
+        Code.FORGE_FAILED, collection + " does not answer as a forge's API does", CHECK_ADDRESS);
   }
 
   Failure refusal(String purpose) {
@@ -98,12 +98,10 @@ record Reply(HttpResponse<String> response, Address collection, Token token) {
         };
     Diagnostic diagnostic =
         Diagnostic.of(
-            code,
-            "Could not " + purpose + ": " + collection + " answered HTTP " + status + ".",
-            remedy);
+            code, "could not " + purpose + ": " + collection + " answered HTTP " + status, remedy);
     String reason = Text.cut(token.hideIn(reason()), LONGEST_REASON, "...");
     return new Failure(
-        reason.isEmpty() ? diagnostic : diagnostic.note("The forge says: " + reason));
+        reason.isEmpty() ? diagnostic : diagnostic.note("the forge says: " + reason));
   }
 
   private String reason() {

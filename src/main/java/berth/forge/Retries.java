@@ -29,9 +29,8 @@ final class Retries {
     if (!waited(asked.get())) {
       throw new Failure(
           Code.FORGE_RATE_LIMITED,
-          "The forge's rate limit holds for another "
-              + Words.count(asked.get().toSeconds(), "second")
-              + ".",
+          "the forge's rate limit holds for another "
+              + Words.count(asked.get().toSeconds(), "second"),
           "Run again after that, or give berth a token that other jobs do not use.");
     }
     return true;

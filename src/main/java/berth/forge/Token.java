@@ -15,7 +15,7 @@ final class Token {
     if (!secret.matches("[!-~]+")) {
       throw new Failure(
           Code.FORGE_SETTINGS,
-          "The token is empty, or has a space or another character that no token has.",
+          "the token is empty, or has a space or another character that no token has",
           "Set BERTH_GIT_TOKEN to the token alone.");
     }
   }

@@ -44,7 +44,7 @@ class ApiTest {
   @Test
   void endsALoopOfRedirects() {
     always(new Answer(302, "{}", Map.of("Location", "/again")));
-    assertThat(fault().message()).endsWith("keeps redirecting.");
+    assertThat(fault().message()).endsWith("keeps redirecting");
   }
 
   @Test
@@ -63,14 +63,14 @@ class ApiTest {
   @Test
   void reportsAServerThatHasStopped() {
     forge.close();
-    assertThat(fault().message()).startsWith("No answer came from " + forge.origin());
+    assertThat(fault().message()).startsWith("no answer came from " + forge.origin());
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"<html>Sign in</html>", "{}", "null", "[{", " "})
   void opensNothingWhenTheListIsNoList(String body) {
     forge.scripted.add(new Answer(200, body));
-    assertThat(fault().message()).endsWith("does not answer as a forge's API does.");
+    assertThat(fault().message()).endsWith("does not answer as a forge's API does");
     assertThat(forge.pulls).isEmpty();
   }
 

@@ -131,7 +131,7 @@ class ForgeTest {
     void saysWhyTheForgeRefused() {
       Diagnostic fault =
           failure(() -> forge.client().openOrUpdate(new Proposal("main", "main", "t", "b")));
-      assertThat(fault.message()).startsWith("Could not open a pull request").contains("422");
+      assertThat(fault.message()).startsWith("could not open a pull request").contains("422");
       assertThat(fault.notes().get(0).text())
           .containsAnyOf("No commits between", "same project/branch");
     }
