@@ -32,4 +32,4 @@ berth-publish:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   resource_group: berth-publish
   script:
-    - berth publish --push --branch "$CI_DEFAULT_BRANCH"
+    - berth publish --push --source-branch "$CI_DEFAULT_BRANCH"
