@@ -1,0 +1,75 @@
+package berth;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** A package may use only those before it. */
+  private static final List<String> STAGES =
+      List.of(
+          "diagnostic", "yaml", "shape", "scheduling", "workload", "policy", "base", "resolve", "patch", "helm",
+          "platform", "check", "compile", "overlay", "emit", "project", "report", "diff", "init", "forge", "git", "cli");
+
+  private static final JavaClasses SOURCE = new ClassFileImporter().importPath("target/classes");
+
+  @Test
+  void importsFlowOneWay() {
+    for (JavaClass user : SOURCE) {
+      assertThat(STAGES).contains(stageOf(user));
+      for (Dependency dependency : user.getDirectDependenciesFromSelf()) {
+        JavaClass used = dependency.getTargetClass().getBaseComponentType();
+        if (used.getPackageName().startsWith("berth.")) {
+          assertThat(STAGES.indexOf(stageOf(used))).as(dependency.getDescription()).isLessThanOrEqualTo(STAGES.indexOf(stageOf(user)));
+        }
+      }
+    }
+  }
+
+  private static String stageOf(JavaClass type) {
+    return type.getPackageName().split("\\.", -1)[1];
+  }
+
+  @Test
+  void compilingTouchesNoFileProcessOrClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "berth.scheduling..", "berth.policy..", "berth.resolve..", "berth.patch..", "berth.helm..", "berth.platform..",
+            "berth.check..", "berth.compile..", "berth.emit..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.base\\.(BaseReader|ProjectFiles)")
+        .check(SOURCE);
+  }
+
+  @Test
+  void platformsKnowNothingOfEachOther() {
+    for (String platform : List.of("jupyterhub", "onyxia", "nidhogg")) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackages("berth.platform." + platform, "berth.compile", "berth.init")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("berth.platform." + platform)
+          .check(SOURCE);
+    }
+  }
+
+  @Test
+  void slowLibrariesStayWithTheCommandsThatNeedThem() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("berth.git..", "berth.forge..", "berth.init..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.eclipse.jgit..", "com.fasterxml.jackson.databind..")
+        .check(SOURCE);
+  }
+}
