@@ -11,33 +11,38 @@ final class KustomizeErrors {
   /** Where quoted input starts. Nothing marks its end reliably, so all after it goes. */
   private static final Pattern QUOTED_INPUT =
       Pattern.compile(
-          "map\\[|[{`]|\\[\\]\\w|\\[(?=[^\\]]*[=\":])|literal sources?|apiVersion:|patch: ?\"|"
-              + "unknown anchor|(?:invalid|not valid) utf8|not a valid key|\\\\n|[Vv]alue[: ]|"
-              + "node contents|from '(?=[^']*\\s)|unable to parse [\\w ]+",
-          Pattern.CASE_INSENSITIVE);
+          "map\\[|[{`]|\\[\\]\\w|\\[\\d|\\[(?=[^\\]]*[=\":])|\\\\n|apiVersion:|"
+              + "(?<=literal source|unknown anchor|[Vv]alue[: ]|node contents|"
+              + "unable to parse|patch:)|(?<=from ')(?=[^']*\\s)|\"(?=[^\"]*\" is not a valid)");
 
-  /** What Go's YAML library appends after a dump: fixed words that name the fault. */
-  private static final Pattern YAML_FAULT =
+  /** Causes that may follow a quotation, in words that hold nothing but paths and names. */
+  private static final Pattern KNOWN_CAUSE =
       Pattern.compile(
-          "yaml: (?:line \\d+: )?(?:did not find expected [a-z ]+|[a-z ]+ not allowed[a-z ]*)");
+          String.join(
+              "|",
+              "[\\w./-]+: no such file or directory",
+              "security; file '[\\w./-]+' is not in or below '[\\w./-]+'",
+              "yaml: (?:line \\d+: )?(?:did not find expected [a-z ]+|[a-z ]+ not allowed[a-z ]*)",
+              "no (?:matches for Id|resource matches strategic merge patch) \"?[\\w./\\[\\]-]+",
+              "already registered id: [\\w./\\[\\]-]+",
+              "(?:testing value|doc is missing (?:path|key):) \"?/[\\w./~-]+",
+              "external plugins disabled",
+              "missing metadata\\.name",
+              "unable to parse SM or JSON patch"));
 
   private KustomizeErrors() {}
 
   static String withoutSecrets(String stderr) {
-    String error =
-        stderr.substring(Math.max(0, stderr.toLowerCase(Locale.ROOT).indexOf("error: "))).strip();
-    String line = error.lines().findFirst().orElse("it printed nothing");
-    Matcher quote = QUOTED_INPUT.matcher(line);
-    int end = Math.min(LONGEST, line.length());
-    if (quote.find()) {
-      boolean words =
-          Character.isLetter(line.charAt(quote.start())) && !quote.group().startsWith("map");
-      end = Math.min(end, words ? quote.end() : quote.start());
-    }
+    int start = Math.max(0, stderr.toLowerCase(Locale.ROOT).indexOf("error: "));
+    String error = stderr.substring(Math.min(start, stderr.length())).strip();
+    String line = error.lines().findFirst().orElse("");
+    Matcher quote = QUOTED_INPUT.matcher(line.substring(0, Math.min(LONGEST, line.length())));
+    int end = quote.find() ? quote.start() : Math.min(LONGEST, line.length());
     if (end == error.length()) {
-      return error;
+      return error.isEmpty() ? "it printed nothing" : error;
     }
-    Matcher fault = YAML_FAULT.matcher(error.substring(end));
-    return line.substring(0, end).strip() + " [cut]" + (fault.find() ? " " + fault.group() : "");
+    // Go appends the cause, so it is near the end.
+    Matcher cause = KNOWN_CAUSE.matcher(error.substring(Math.max(end, error.length() - LONGEST)));
+    return line.substring(0, end).strip() + " [cut]" + (cause.find() ? " " + cause.group() : "");
   }
 }

@@ -114,17 +114,13 @@ public final class Fields implements Shape {
 
   private String remedyForUnknown(String name, Place place) {
     Optional<String> sibling = place.outerSiblingOf(name);
-    if (Suggestions.likely(name, fields.keySet()).isEmpty()) {
-      for (Map.Entry<String, Field> field : fields.entrySet()) {
-        if (sibling.isEmpty()
-            && field.getValue().shape() instanceof Fields inner
-            && inner.has(name)) {
-          return "Move `" + name + "` under `" + field.getKey() + "`.";
-        }
+    for (Map.Entry<String, Field> field : fields.entrySet()) {
+      if (sibling.isEmpty() && field.getValue().shape() instanceof Fields inner && inner.has(name)) {
+        return "Move `" + name + "` under `" + field.getKey() + "`.";
       }
-      if (sibling.isPresent()) {
-        return Place.misplaced(name, sibling.get());
-      }
+    }
+    if (sibling.isPresent() && Suggestions.likely(name, fields.keySet()).isEmpty()) {
+      return Place.misplaced(name, sibling.get());
     }
     return Suggestions.didYouMean(name, fields.keySet());
   }

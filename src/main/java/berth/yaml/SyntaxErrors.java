@@ -14,8 +14,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 /** Puts SnakeYAML's complaints into berth's words. */
 final class SyntaxErrors {
   private static final String CHECK_SYNTAX =
-      "Check the indentation here and just above, and put quotes around text that has `: `, ` #`"
-          + " or a leading symbol.";
+      "Check the indentation here and just above. Put quotes around text that starts with a symbol, or has `: `, ` #` or `?`.";
 
   private SyntaxErrors() {}
 

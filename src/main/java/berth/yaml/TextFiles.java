@@ -55,15 +55,18 @@ public final class TextFiles {
   }
 
   /**
-   * The text with spaces for the tabs that SnakeYAML refuses although YAML allows them: after a
-   * line's first word, and anywhere in JSON. Only for files in which no value holds a tab.
+   * The text without what SnakeYAML refuses although YAML allows it: tabs after a line's first word,
+   * and in JSON any tab and the escape for a slash. Only for files in which no value holds a tab.
    */
   public static Source withoutTabs(Source source) {
     String text = source.text();
-    if (text.indexOf('\t') < 0) {
+    if (text.indexOf('\t') < 0 && !text.contains("\\/")) {
       return source;
     }
     boolean json = text.stripLeading().startsWith("{");
+    if (json) {
+      text = text.replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
+    }
     StringBuilder spaced = new StringBuilder(text.length());
     for (String line : text.split("\n", -1)) {
       String content = line.stripLeading();

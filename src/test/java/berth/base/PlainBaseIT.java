@@ -142,6 +142,14 @@ class PlainBaseIT {
     }
   }
 
+  /** Kustomize drops them from what it prints. */
+  private static JsonNode withoutEmptyAnnotations(JsonNode object) {
+    if (object.at("/metadata/annotations").isEmpty()) {
+      object.withObject("/metadata").remove("annotations");
+    }
+    return object;
+  }
+
   private Optional<Map<String, JsonNode>> read() {
     try {
       Base base = new BaseReader(new ProjectFiles(root, path -> {}), System.getenv(), Set.of("Deployment")).read("bases/app", Source.file("policy", "").start());
@@ -150,7 +158,7 @@ class PlainBaseIT {
               .collect(
                   Collectors.toMap(
                       one -> one.kind() + "/" + (one.namespace().isEmpty() ? "" : one.namespace() + "/") + one.name(),
-                      one -> Yaml.tree(one.node().value()))));
+                      one -> withoutEmptyAnnotations(Yaml.tree(one.node().value())))));
     } catch (Failure refused) {
       return Optional.empty();
     }

@@ -166,7 +166,7 @@ class OverlaysIT {
           annotations: {v: 2024-01-01}       | true
           annotations: {v: 1234567}          | true
           generation: 9007199254740993       | true
-          annotations: {v: "\\tindented\\nb"} | true
+          generateName: "\\tindented\\nb"     | true
           annotations: {v: "1.10", w: "010"} | false
           annotations: {v: 1.5, w: 7}        | false
           generation: 9007199254740992       | false

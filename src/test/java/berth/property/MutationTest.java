@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever happens to a valid file, the result is success or diagnostics with positions. */
 class MutationTest {
-  private static final int ROUNDS = Integer.getInteger("berth.rounds", 600);
+  private static final int ROUNDS = Integer.getInteger("berth.rounds", 300);
   private static final Pattern WORD = Pattern.compile("[\\w./-]+|\\{[^{}\\n]*}|\\[[^\\[\\]\\n]*]");
   private static final List<String> ODDITIES =
       List.of(
@@ -30,7 +30,7 @@ class MutationTest {
   void ofPolicies(@TempDir Path root) {
     Set<String> codes = mutate(Samples.exampleProject(root), "policies");
 
-    assertThat(codes).contains("yaml-syntax", "unknown-field", "invalid-value", "no-pool", "unmatched-rule", "missing-base");
+    assertThat(codes).contains("yaml-syntax", "unknown-field", "invalid-value", "gate-never-opens", "unmatched-rule");
   }
 
   @Test

@@ -80,7 +80,7 @@ class RulesTest {
       delimiter = '|',
       textBlock =
           """
-          {names: [w?b]}                                                        | web
+          {names: ["w?b"]}                                                      | web
           {names: ["web*"]}                                                     | web web.x
           {names: ["web.x", "we."], kinds: [Deployment]}                        | web.x
           {kinds: ["Daemon*"], apps: [app]}                                     | agent
