@@ -20,7 +20,7 @@ final class KustomizeErrors {
       Pattern.compile(
           String.join(
               "|",
-              "[\\w./-]+: no such file or directory",
+              "(?:lstat|open) [\\w./-]+: no such file or directory",
               "security; file '[\\w./-]+' is not in or below '[\\w./-]+'",
               "yaml: (?:line \\d+: )?(?:did not find expected [a-z ]+|[a-z ]+ not allowed[a-z ]*)",
               "no (?:matches for Id|resource matches strategic merge patch) \"?[\\w./\\[\\]-]+",

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import org.apache.commons.io.file.PathUtils;
 
 /** A temporary folder that only its owner can read, removed on close. */
-final class Scratch implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
   private final Path root;
 
-  Scratch(String prefix) {
+  public Scratch(String prefix) {
     try {
       root = Files.createTempDirectory(prefix);
     } catch (IOException e) {
@@ -22,7 +22,7 @@ final class Scratch implements AutoCloseable {
     return root;
   }
 
-  Path resolve(String name) {
+  public Path resolve(String name) {
     return root.resolve(name);
   }
 
