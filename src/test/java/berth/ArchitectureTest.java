@@ -14,8 +14,28 @@ class ArchitectureTest {
   /** A package may use only those before it. */
   private static final List<String> STAGES =
       List.of(
-          "diagnostic", "yaml", "shape", "scheduling", "workload", "policy", "base", "resolve", "patch", "helm",
-          "platform", "check", "compile", "overlay", "emit", "project", "report", "diff", "init", "forge", "git", "cli");
+          "diagnostic",
+          "yaml",
+          "shape",
+          "scheduling",
+          "workload",
+          "policy",
+          "base",
+          "resolve",
+          "patch",
+          "helm",
+          "platform",
+          "check",
+          "compile",
+          "overlay",
+          "emit",
+          "project",
+          "report",
+          "diff",
+          "init",
+          "forge",
+          "git",
+          "cli");
 
   private static final JavaClasses SOURCE = new ClassFileImporter().importPath("target/classes");
 
@@ -26,7 +46,9 @@ class ArchitectureTest {
       for (Dependency dependency : user.getDirectDependenciesFromSelf()) {
         JavaClass used = dependency.getTargetClass().getBaseComponentType();
         if (used.getPackageName().startsWith("berth.")) {
-          assertThat(STAGES.indexOf(stageOf(used))).as(dependency.getDescription()).isLessThanOrEqualTo(STAGES.indexOf(stageOf(user)));
+          assertThat(STAGES.indexOf(stageOf(used)))
+              .as(dependency.getDescription())
+              .isLessThanOrEqualTo(STAGES.indexOf(stageOf(user)));
         }
       }
     }
@@ -41,11 +63,19 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "berth.scheduling..", "berth.policy..", "berth.resolve..", "berth.patch..", "berth.helm..", "berth.platform..",
-            "berth.check..", "berth.compile..", "berth.emit..")
+            "berth.scheduling..",
+            "berth.policy..",
+            "berth.resolve..",
+            "berth.patch..",
+            "berth.helm..",
+            "berth.platform..",
+            "berth.check..",
+            "berth.compile..",
+            "berth.emit..")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.base\\.(BaseReader|ProjectFiles)")
+        .haveNameMatching(
+            "java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.base\\.(BaseReader|ProjectFiles)")
         .check(SOURCE);
   }
 

@@ -115,7 +115,9 @@ public final class Fields implements Shape {
   private String remedyForUnknown(String name, Place place) {
     Optional<String> sibling = place.outerSiblingOf(name);
     for (Map.Entry<String, Field> field : fields.entrySet()) {
-      if (sibling.isEmpty() && field.getValue().shape() instanceof Fields inner && inner.has(name)) {
+      if (sibling.isEmpty()
+          && field.getValue().shape() instanceof Fields inner
+          && inner.has(name)) {
         return "Move `" + name + "` under `" + field.getKey() + "`.";
       }
     }

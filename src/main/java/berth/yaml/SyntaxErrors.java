@@ -14,7 +14,8 @@ import org.yaml.snakeyaml.reader.ReaderException;
 /** Puts SnakeYAML's complaints into berth's words. */
 final class SyntaxErrors {
   private static final String CHECK_SYNTAX =
-      "Check the indentation here and just above. Put quotes around text that starts with a symbol, or has `: `, ` #` or `?`.";
+      "Check the indentation here and just above. Put quotes around text that starts with a symbol,"
+          + " or has `: `, ` #` or `?`.";
 
   private SyntaxErrors() {}
 

@@ -55,8 +55,9 @@ public final class TextFiles {
   }
 
   /**
-   * The text without what SnakeYAML refuses although YAML allows it: tabs after a line's first word,
-   * and in JSON any tab and the escape for a slash. Only for files in which no value holds a tab.
+   * The text without what SnakeYAML refuses although YAML allows it: tabs after a line's first
+   * word, and in JSON any tab and the escape for a slash. Only for files in which no value holds a
+   * tab.
    */
   public static Source withoutTabs(Source source) {
     String text = source.text();

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** How berth runs Kustomize. */
 class KustomizeIT {
   private static final String KUSTOMIZATION = "bases/app/kustomization.yaml";
-  private static final String SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {password: hunter2}\n";
+  private static final String SECRET =
+      "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {password: hunter2}\n";
   private Workspace project;
 
   @BeforeEach
@@ -43,7 +44,10 @@ class KustomizeIT {
 
   @Test
   void aBaseIsBuiltOnceHoweverManyRegionsUseIt() {
-    script("tools/kustomize", "echo run >>" + tools() + "/log\nexec " + Programs.find("kustomize") + " \"$@\"").env("PATH", tools());
+    script(
+            "tools/kustomize",
+            "echo run >>" + tools() + "/log\nexec " + Programs.find("kustomize") + " \"$@\"")
+        .env("PATH", tools());
     project.region("us", "apps: {a: {base: ./bases/app/}, b: {base: bases/app}}");
 
     project.compile().succeeds();
@@ -53,7 +57,8 @@ class KustomizeIT {
 
   @Test
   void kubectlStandsIn() throws IOException {
-    Files.createSymbolicLink(Files.createDirectory(Path.of(tools())).resolve("kubectl"), Programs.find("kubectl"));
+    Files.createSymbolicLink(
+        Files.createDirectory(Path.of(tools())).resolve("kubectl"), Programs.find("kubectl"));
 
     project.env("PATH", tools()).compile().succeeds();
 
@@ -62,12 +67,16 @@ class KustomizeIT {
 
   @Test
   void aMissingProgramIsTheEnvironmentsFault() {
-    assertThat(project.env("PATH", "").compile().says("missing-program", "needs kustomize").status()).isEqualTo(4);
+    assertThat(
+            project.env("PATH", "").compile().says("missing-program", "needs kustomize").status())
+        .isEqualTo(4);
   }
 
   @Test
   void aBuildThatHangsIsEnded() {
-    script("tools/kustomize", "exec " + Programs.find("sleep") + " 600").env("PATH", tools()).env("BERTH_KUSTOMIZE_TIMEOUT", "1");
+    script("tools/kustomize", "exec " + Programs.find("sleep") + " 600")
+        .env("PATH", tools())
+        .env("BERTH_KUSTOMIZE_TIMEOUT", "1");
 
     assertThat(project.compile().says("timed-out", "within 1 s").status()).isEqualTo(4);
   }
@@ -76,7 +85,10 @@ class KustomizeIT {
   void itsErrorIsShown() {
     project.write(KUSTOMIZATION, "resources: [manifests.yaml]\npatches: [{path: absent.yaml}]");
 
-    project.compile().isRefused("kustomize-failed").says("policies/eu.yaml:5:", "bases/app/absent.yaml: no such file");
+    project
+        .compile()
+        .isRefused("kustomize-failed")
+        .says("policies/eu.yaml:5:", "bases/app/absent.yaml: no such file");
   }
 
   @ParameterizedTest
@@ -96,8 +108,12 @@ class KustomizeIT {
         "patches: [{patch: '{kind: Secret, stringData: {password: hunter2}}'}]",
         "patchesStrategicMerge: ['{kind: Secret, stringData: [hunter2']",
         "transformers: [secret.yaml]",
-        "resources: [secret.yaml]\nreplacements: [{source: {kind: Secret, fieldPath: stringData.password}, targets: [{select: {kind: Secret}, fieldPaths: [stringData.password.x]}]}]",
-        "resources: [secret.yaml]\nreplacements: [{source: {kind: Secret, fieldPath: stringData.password, options: {delimiter: /, index: 3}}, targets: [{select: {kind: Secret}}]}]"
+        "resources: [secret.yaml]\n"
+            + "replacements: [{source: {kind: Secret, fieldPath: stringData.password}, targets:"
+            + " [{select: {kind: Secret}, fieldPaths: [stringData.password.x]}]}]",
+        "resources: [secret.yaml]\n"
+            + "replacements: [{source: {kind: Secret, fieldPath: stringData.password, options:"
+            + " {delimiter: /, index: 3}}, targets: [{select: {kind: Secret}}]}]"
       })
   void itsErrorNeverShowsASecret(String kustomization) {
     project
@@ -106,7 +122,8 @@ class KustomizeIT {
         .write("bases/app/control.yaml", SECRET + "type: \"\\x7f\"\n")
         .write("bases/app/alias.yaml", SECRET.replace("hunter2", "*hunter2"))
         .write("bases/app/nameless.yaml", SECRET.replace("{name: s}", "{}"))
-        .write("bases/app/twice.yaml", SECRET.replace("password: hunter2", "a: hunter2, a: hunter2"))
+        .write(
+            "bases/app/twice.yaml", SECRET.replace("password: hunter2", "a: hunter2, a: hunter2"))
         .write("bases/app/broken.env", "a=hunter2\u00ff".getBytes(ISO_8859_1));
 
     Run run = project.compile();
@@ -118,7 +135,10 @@ class KustomizeIT {
   @Test
   void noPluginIsRun() {
     script("bases/app/plugin.sh", "touch " + project.root().resolve("ran") + "\ncat")
-        .write("bases/app/plugin.yaml", "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: p, annotations: {config.kubernetes.io/function: 'exec: {path: ./plugin.sh}'}}}")
+        .write(
+            "bases/app/plugin.yaml",
+            "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: p, annotations:"
+                + " {config.kubernetes.io/function: 'exec: {path: ./plugin.sh}'}}}")
         .write(KUSTOMIZATION, "resources: [manifests.yaml]\ntransformers: [plugin.yaml]");
 
     project.compile().isRefused("kustomize-failed");

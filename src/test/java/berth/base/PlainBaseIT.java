@@ -32,7 +32,10 @@ class PlainBaseIT {
   private static final String A = "apiVersion: v1\nkind: Thing\nmetadata:\n  name: a\n";
   private static final String B = A.replace("name: a", "name: b");
   private static final Comparator<JsonNode> NUMERICALLY =
-      (x, y) -> x.isNumber() && y.isNumber() ? x.decimalValue().compareTo(y.decimalValue()) : x.equals(y) ? 0 : 1;
+      (x, y) ->
+          x.isNumber() && y.isNumber()
+              ? x.decimalValue().compareTo(y.decimalValue())
+              : x.equals(y) ? 0 : 1;
 
   @TempDir Path root;
 
@@ -44,9 +47,25 @@ class PlainBaseIT {
         "---\n" + A + "---\n---\n# nothing\n--- # comment\n" + B + "...\n",
         "\ufeff" + A,
         (A + "---\n" + B).replace("\n", "\r\n"),
-        A + "spec: {a: yes, b: on, c: y, d: true, e: 010, f: 0x1F, g: 1e3, h: 1_000, i: 0o17, j: ~, k: 1.10, l: '1', m: !!str 2, n: 12:30}\n",
-        A + "spec:\n  a: &x {p: 1, q: 2}\n  b: *x\n  c: {<<: *x, q: 3}\n  d: &y {r: 4}\n  e: {<<: [*x, *y]}\n",
-        A + "spec:\n  a: |+\n    keep\n\n  b: >-\n    fol\n    ded\n  c: \"\\u00e9\\t\"\n  d: é 😀\n",
+        A
+            + "spec: {a: yes, b: on, c: y, d: true, e: 010, f: 0x1F, g: 1e3, h: 1_000, i: 0o17, j:"
+            + " ~, k: 1.10, l: '1', m: !!str 2, n: 12:30}\n",
+        A
+            + "spec:\n"
+            + "  a: &x {p: 1, q: 2}\n"
+            + "  b: *x\n"
+            + "  c: {<<: *x, q: 3}\n"
+            + "  d: &y {r: 4}\n"
+            + "  e: {<<: [*x, *y]}\n",
+        A
+            + "spec:\n"
+            + "  a: |+\n"
+            + "    keep\n\n"
+            + "  b: >-\n"
+            + "    fol\n"
+            + "    ded\n"
+            + "  c: \"\\u00e9\\t\"\n"
+            + "  d: é 😀\n",
         A + "spec:\n  a:\tb\n",
         A + "spec: {a: 1, a: 2}\n",
         A + "spec: [\n",
@@ -63,7 +82,11 @@ class PlainBaseIT {
         "just text\n",
         "[" + Yaml.parse(A) + "]",
         Yaml.parse(A + "spec: {a: [1, x/y]}").toPrettyString().replace("  ", "\t"),
-        "apiVersion: v1\nkind: List\nitems: [" + Yaml.parse(A) + ", {kind: ThingList, items: [" + Yaml.parse(B) + "]}]\n",
+        "apiVersion: v1\nkind: List\nitems: ["
+            + Yaml.parse(A)
+            + ", {kind: ThingList, items: ["
+            + Yaml.parse(B)
+            + "]}]\n",
         "apiVersion: v1\nkind: List\nitems: []\n",
         "apiVersion: v1\nkind: AllowList\nmetadata: {name: a}\n");
   }
@@ -104,7 +127,8 @@ class PlainBaseIT {
   void utf16() {
     for (String file : List.of("manifests.yaml", "kustomization.yaml")) {
       Workspace project = new Workspace(root).base("app", A);
-      project.write("bases/app/" + file, ("\ufeff" + project.read("bases/app/" + file)).getBytes(UTF_16LE));
+      project.write(
+          "bases/app/" + file, ("\ufeff" + project.read("bases/app/" + file)).getBytes(UTF_16LE));
 
       assertSameReading();
     }
@@ -112,7 +136,11 @@ class PlainBaseIT {
 
   @Test
   void linksAndTwoKustomizations() throws IOException {
-    Workspace project = new Workspace(root).base("app", A).base("other", B).write("bases/app/kustomization.yaml", "resources: [link]");
+    Workspace project =
+        new Workspace(root)
+            .base("app", A)
+            .base("other", B)
+            .write("bases/app/kustomization.yaml", "resources: [link]");
     for (String target : List.of("manifests.yaml", "../other", "../other/manifests.yaml")) {
       Files.deleteIfExists(root.resolve("bases/app/link"));
       Files.createSymbolicLink(root.resolve("bases/app/link"), Path.of(target));
@@ -123,7 +151,15 @@ class PlainBaseIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"z2jh-profiles", "kuberay", "strimzi", "redis-ha-raw", "cloudnative-pg", "onyxia-vscode"})
+  @ValueSource(
+      strings = {
+        "z2jh-profiles",
+        "kuberay",
+        "strimzi",
+        "redis-ha-raw",
+        "cloudnative-pg",
+        "onyxia-vscode"
+      })
   void corpus(String name) {
     new Workspace(root).copy(Workspace.corpusFolder().resolve(name), "bases/app");
 
@@ -136,9 +172,14 @@ class PlainBaseIT {
 
     assertThat(ours.isPresent()).as(real.stderr()).isEqualTo(real.status() == 0);
     if (ours.isPresent()) {
-      Map<String, JsonNode> theirs = real.stdout().isEmpty() ? Map.of() : Kustomize.byName(real.stdout());
+      Map<String, JsonNode> theirs =
+          real.stdout().isEmpty() ? Map.of() : Kustomize.byName(real.stdout());
       assertThat(ours.get().keySet()).isEqualTo(theirs.keySet());
-      theirs.forEach((name, object) -> assertThat(object.equals(NUMERICALLY, ours.get().get(name))).as("%s%n%s", object, ours.get().get(name)).isTrue());
+      theirs.forEach(
+          (name, object) ->
+              assertThat(object.equals(NUMERICALLY, ours.get().get(name)))
+                  .as("%s%n%s", object, ours.get().get(name))
+                  .isTrue());
     }
   }
 
@@ -152,12 +193,18 @@ class PlainBaseIT {
 
   private Optional<Map<String, JsonNode>> read() {
     try {
-      Base base = new BaseReader(new ProjectFiles(root, path -> {}), System.getenv(), Set.of("Deployment")).read("bases/app", Source.file("policy", "").start());
+      Base base =
+          new BaseReader(new ProjectFiles(root, path -> {}), System.getenv(), Set.of("Deployment"))
+              .read("bases/app", Source.file("policy", "").start());
       return Optional.of(
           base.manifests().stream()
               .collect(
                   Collectors.toMap(
-                      one -> one.kind() + "/" + (one.namespace().isEmpty() ? "" : one.namespace() + "/") + one.name(),
+                      one ->
+                          one.kind()
+                              + "/"
+                              + (one.namespace().isEmpty() ? "" : one.namespace() + "/")
+                              + one.name(),
                       one -> withoutEmptyAnnotations(Yaml.tree(one.node().value())))));
     } catch (Failure refused) {
       return Optional.empty();

@@ -33,7 +33,8 @@ public final class Benchmark {
 
   /** The arguments name the parts to run: targets, growth, commands. The default is all. */
   public static void main(String[] arguments) {
-    List<String> parts = arguments.length == 0 ? List.of("targets", "growth", "commands") : List.of(arguments);
+    List<String> parts =
+        arguments.length == 0 ? List.of("targets", "growth", "commands") : List.of(arguments);
     Programs.command(BERTH.toString(), "--version").output();
     try (Scratch scratch = new Scratch("berth-benchmark")) {
       Benchmark benchmark = new Benchmark(scratch);
@@ -64,7 +65,9 @@ public final class Benchmark {
 
   /** Moved, not deleted: ext4 is slow to create files just after many were removed. */
   private void setOverlaysAside(Workspace project) {
-    Programs.command("sh", "-c", "[ ! -e overlays ] || mv overlays \"$0\"", folder()).in(project.root()).output();
+    Programs.command("sh", "-c", "[ ! -e overlays ] || mv overlays \"$0\"", folder())
+        .in(project.root())
+        .output();
   }
 
   private static void row(String format, Object... values) {
@@ -75,12 +78,20 @@ public final class Benchmark {
     row("%n| Case | berth | Yardstick | Ratio | Target |%n|---|---|---|---|---|");
     Workspace fleet = Inputs.fleet(folder(), 200);
     double compiled = compileFromNothing(fleet, RUNS);
-    double built = Stopwatch.once(Programs.command("sh", "-c", "ls -d overlays/*/*/ | xargs -P 2 -n 1 kustomize build").in(fleet.root()));
-    row("| Fleet | %.2f s | %.1f s | %.0f times faster | at least 60 |", compiled, built, built / compiled);
+    double built =
+        Stopwatch.once(
+            Programs.command("sh", "-c", "ls -d overlays/*/*/ | xargs -P 2 -n 1 kustomize build")
+                .in(fleet.root()));
+    row(
+        "| Fleet | %.2f s | %.1f s | %.0f times faster | at least 60 |",
+        compiled, built, built / compiled);
 
     double one = compileFromNothing(Inputs.oneRegion(folder()), 21);
-    double bare = median(21, Programs.command("java", "-cp", "target/test-classes", Bare.class.getName()));
-    row("| One region | %.0f ms | %.0f ms | %.1f times | at most 7 |", one * 1000, bare * 1000, one / bare);
+    double bare =
+        median(21, Programs.command("java", "-cp", "target/test-classes", Bare.class.getName()));
+    row(
+        "| One region | %.0f ms | %.0f ms | %.1f times | at most 7 |",
+        one * 1000, bare * 1000, one / bare);
 
     Workspace wide = Inputs.wide(folder(), 400, 0);
     Inputs.handWrittenOverlay(wide, 400);
@@ -106,36 +117,55 @@ public final class Benchmark {
     double[] seconds = new double[2];
     for (int i = 0; i < 2; i++) {
       Workspace project = input.apply(i == 0 ? from : from * 10);
-      seconds[i] = median(3, () -> setOverlaysAside(project), berth(project, "compile").env("BERTH_JAVA_OPTS", "-Xmx512m"));
+      seconds[i] =
+          median(
+              3,
+              () -> setOverlaysAside(project),
+              berth(project, "compile").env("BERTH_JAVA_OPTS", "-Xmx512m"));
     }
-    row("| %s | %,d | %.2f s | %.2f s | %.1f |", what, from, seconds[0], seconds[1], seconds[1] / seconds[0]);
+    row(
+        "| %s | %,d | %.2f s | %.2f s | %.1f |",
+        what, from, seconds[0], seconds[1], seconds[1] / seconds[0]);
   }
 
   private void commands() {
-    List<Workspace> projects = List.of(Inputs.platforms(folder(), 1), Inputs.platforms(folder(), 200));
+    List<Workspace> projects =
+        List.of(Inputs.platforms(folder(), 1), Inputs.platforms(folder(), 200));
     row("%n| Command | 1 region | 200 regions |%n|---|---|---|");
-    row("| `compile`, into an empty folder | %.2f s | %.2f s |", compileFromNothing(projects.get(0), 5), compileFromNothing(projects.get(1), 5));
+    row(
+        "| `compile`, into an empty folder | %.2f s | %.2f s |",
+        compileFromNothing(projects.get(0), 5), compileFromNothing(projects.get(1), 5));
     for (Workspace project : projects) {
       git(project, "init -q -b main && git add -A && git commit -qm start");
     }
-    for (String line : List.of("compile", "check", "explain", "explain r0 z2jh-profiles gpu", "publish")) {
+    for (String line :
+        List.of("compile", "check", "explain", "explain r0 z2jh-profiles gpu", "publish")) {
       time("`" + line + "`, with no change", projects, line, project -> {});
     }
-    time("`diff`, with a change in every region", projects, "diff --from HEAD~1", Benchmark::commitChange);
+    time(
+        "`diff`, with a change in every region",
+        projects,
+        "diff --from HEAD~1",
+        Benchmark::commitChange);
     time("`publish`, with that change", projects, "publish", Benchmark::commitChange);
     projects.forEach(Benchmark::addHistory);
     time("the same, after 50,000 commits", projects, "publish", Benchmark::commitChange);
     List<Double> inits = new ArrayList<>();
     for (int nodes : List.of(5, 5000)) {
-      Workspace project = new Workspace(folder()).corpus("z2jh").write("nodes.json", Inputs.nodes(nodes));
+      Workspace project =
+          new Workspace(folder()).corpus("z2jh").write("nodes.json", Inputs.nodes(nodes));
       Runnable clear = () -> Programs.command("rm", "-rf", "policies").in(project.root()).output();
       inits.add(median(5, clear, berth(project, "init --nodes nodes.json")));
     }
     row("| `init`, from 5 and from 5,000 nodes | %.2f s | %.2f s |", inits.get(0), inits.get(1));
   }
 
-  private static void time(String title, List<Workspace> projects, String line, Consumer<Workspace> prepare) {
-    List<Double> seconds = projects.stream().map(project -> median(5, () -> prepare.accept(project), berth(project, line))).toList();
+  private static void time(
+      String title, List<Workspace> projects, String line, Consumer<Workspace> prepare) {
+    List<Double> seconds =
+        projects.stream()
+            .map(project -> median(5, () -> prepare.accept(project), berth(project, line)))
+            .toList();
     row("| %s | %.2f s | %.2f s |", title, seconds.get(0), seconds.get(1));
   }
 
@@ -145,8 +175,19 @@ public final class Benchmark {
   }
 
   private static void addHistory(Workspace project) {
-    String commit = "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\ndata 1\nx\n%sM 644 inline log\ndata <<E\n%d\nE\n";
-    String stream = Inputs.lines(50_000, i -> commit.formatted(1_000_000_000 + i, i == 0 ? "from refs/heads/main^0\n" : "", i));
+    String commit =
+        "commit refs/heads/main\n"
+            + "committer Bench <bench@example.com> %d +0000\n"
+            + "data 1\n"
+            + "x\n"
+            + "%sM 644 inline log\n"
+            + "data <<E\n"
+            + "%d\n"
+            + "E\n";
+    String stream =
+        Inputs.lines(
+            50_000,
+            i -> commit.formatted(1_000_000_000 + i, i == 0 ? "from refs/heads/main^0\n" : "", i));
     Programs.command("git", "fast-import", "--quiet").in(project.root()).stdin(stream).output();
     git(project, "reset -q --hard");
   }
@@ -154,7 +195,9 @@ public final class Benchmark {
   private static void git(Workspace project, String line) {
     Programs.command("sh", "-c", "git " + line)
         .in(project.root())
-        .env("GIT_CONFIG_PARAMETERS", "'user.name=Bench' 'user.email=bench@example.com' 'gc.auto=0' 'commit.gpgsign=false'")
+        .env(
+            "GIT_CONFIG_PARAMETERS",
+            "'user.name=Bench' 'user.email=bench@example.com' 'gc.auto=0' 'commit.gpgsign=false'")
         .output();
   }
 }

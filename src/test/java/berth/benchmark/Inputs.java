@@ -9,10 +9,12 @@ import java.util.stream.IntStream;
 
 /** The projects that the benchmark times. */
 final class Inputs {
-  static final List<String> FLEET_BASES = List.of("z2jh", "onyxia-vscode", "microservices-demo", "argo-cd-ha", "podinfo");
+  static final List<String> FLEET_BASES =
+      List.of("z2jh", "onyxia-vscode", "microservices-demo", "argo-cd-ha", "podinfo");
 
   /** Other bases, with profiles and operators, so that no tuning on the fleet's can help. */
-  private static final List<String> PLATFORM_BASES = List.of("z2jh-profiles", "nidhogg", "kuberay", "strimzi", "cloudnative-pg");
+  private static final List<String> PLATFORM_BASES =
+      List.of("z2jh-profiles", "nidhogg", "kuberay", "strimzi", "cloudnative-pg");
 
   private Inputs() {}
 
@@ -59,7 +61,10 @@ final class Inputs {
   }
 
   private static String apps(List<String> bases) {
-    return "apps:\n" + lines(bases.size(), i -> "  %1$s: {base: bases/%1$s, namespace: %1$s}".formatted(bases.get(i)));
+    return "apps:\n"
+        + lines(
+            bases.size(),
+            i -> "  %1$s: {base: bases/%1$s, namespace: %1$s}".formatted(bases.get(i)));
   }
 
   /** Hubs with profiles, nidhogg, Onyxia, operators and sync objects, under shared rules. */
@@ -68,7 +73,8 @@ final class Inputs {
     PLATFORM_BASES.forEach(project::corpus);
     project.base(
         "onyxia",
-        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: onyxia}, spec: {chart: {spec: {chart: onyxia}}}}");
+        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: onyxia}, spec:"
+            + " {chart: {spec: {chart: onyxia}}}}");
     project.policy(
         "fleet",
         """
@@ -105,7 +111,9 @@ final class Inputs {
     return project;
   }
 
-  /** One app of Deployments with their Services, a region-wide edit, and rules that name one each. */
+  /**
+   * One app of Deployments with their Services, a region-wide edit, and rules that name one each.
+   */
   static Workspace wide(Path root, int workloads, int rules) {
     String manifests =
         """
@@ -126,7 +134,8 @@ final class Inputs {
         kind: Service
         metadata: {name: app-#}
         spec: {selector: {app: app-#}, ports: [{port: 80}]}
-        ---""";
+        ---\
+        """;
     return new Workspace(root)
         .base("app", lines(workloads, i -> manifests.replace("#", Integer.toString(i))))
         .region(
@@ -138,7 +147,11 @@ final class Inputs {
             tolerations: [{key: spot, operator: Exists, effect: NoSchedule}]
             rules:
             """
-                + lines(rules, i -> "  - {name: r%d, match: {names: [app-%d]}, tolerations: [{key: k%d}]}".formatted(i, i % workloads, i)));
+                + lines(
+                    rules,
+                    i ->
+                        "  - {name: r%d, match: {names: [app-%d]}, tolerations: [{key: k%d}]}"
+                            .formatted(i, i % workloads, i)));
   }
 
   /** What people write by hand for the same edit as {@link #wide} without rules. */
@@ -154,8 +167,11 @@ final class Inputs {
               nodeSelector: {pool: general}
               tolerations: [{key: spot, operator: Exists, effect: NoSchedule}]
         """;
-    IntStream.range(0, workloads).forEach(i -> project.write("by-hand/" + i + ".yaml", patch.formatted(i)));
-    project.write("by-hand/kustomization.yaml", "resources: [../bases/app]\npatches:\n" + lines(workloads, i -> "- path: " + i + ".yaml"));
+    IntStream.range(0, workloads)
+        .forEach(i -> project.write("by-hand/" + i + ".yaml", patch.formatted(i)));
+    project.write(
+        "by-hand/kustomization.yaml",
+        "resources: [../bases/app]\npatches:\n" + lines(workloads, i -> "- path: " + i + ".yaml"));
   }
 
   /** What {@code kubectl get nodes -o json} prints, cut down. */
@@ -164,14 +180,20 @@ final class Inputs {
         """
         {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n%1$d", "labels": {"kubernetes.io/hostname": "n%1$d", \
         "cloud.google.com/gke-nodepool": "pool-%2$d", "topology.kubernetes.io/zone": "z%3$d"}}, "spec": {}, \
-        "status": {"images": [%4$s{"names": ["last"]}]}}""";
-    String images = "{\"names\": [\"example/image@sha256:0123456789abcdef\"], \"sizeBytes\": 1},".repeat(30);
+        "status": {"images": [%4$s{"names": ["last"]}]}}\
+        """;
+    String images =
+        "{\"names\": [\"example/image@sha256:0123456789abcdef\"], \"sizeBytes\": 1},".repeat(30);
     return IntStream.range(0, count)
         .mapToObj(i -> node.formatted(i, i % 7, i % 3, images))
-        .collect(Collectors.joining(",\n", "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [\n", "]}"));
+        .collect(
+            Collectors.joining(
+                ",\n", "{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [\n", "]}"));
   }
 
   static String lines(int count, IntFunction<String> line) {
-    return IntStream.range(0, count).mapToObj(i -> line.apply(i) + "\n").collect(Collectors.joining());
+    return IntStream.range(0, count)
+        .mapToObj(i -> line.apply(i) + "\n")
+        .collect(Collectors.joining());
   }
 }

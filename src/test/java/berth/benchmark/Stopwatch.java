@@ -26,7 +26,8 @@ final class Stopwatch {
   }
 
   static double once(Programs program) {
-    ProcessBuilder builder = program.builder().redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
+    ProcessBuilder builder =
+        program.builder().redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
     try {
       long start = System.nanoTime();
       int status = builder.start().waitFor();

@@ -18,17 +18,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExclusivityTest {
-  private static final String APPS = "apps: {hub: {base: bases/jupyterhub, namespace: jhub}, other: {base: bases/other}}\n";
-  private static final String GATE = "prePuller:\n  extraTolerations: [{key: " + GATE_KEY + ", operator: Exists, effect: NoSchedule}]\n";
+  private static final String APPS =
+      "apps: {hub: {base: bases/jupyterhub, namespace: jhub}, other: {base: bases/other}}\n";
+  private static final String GATE =
+      "prePuller:\n  extraTolerations: [{key: "
+          + GATE_KEY
+          + ", operator: Exists, effect: NoSchedule}]\n";
   private Workspace project;
 
   @BeforeEach
   void createProject(@TempDir Path root) {
-    project = Samples.withExampleBases(root).base("other", deployment("web", "")).region("eu", APPS + GATE);
+    project =
+        Samples.withExampleBases(root)
+            .base("other", deployment("web", ""))
+            .region("eu", APPS + GATE);
   }
 
   private List<String> holders() {
-    JsonNode workloads = project.run("explain", "eu", "--format", "json").succeeds().json().at("/regions/0/workloads");
+    JsonNode workloads =
+        project
+            .run("explain", "eu", "--format", "json")
+            .succeeds()
+            .json()
+            .at("/regions/0/workloads");
     return StreamSupport.stream(workloads.spliterator(), false)
         .filter(one -> one.get("tolerations").findValuesAsText("key").contains(GATE_KEY))
         .map(one -> one.get("workload").asText())
@@ -37,22 +49,30 @@ class ExclusivityTest {
 
   @Test
   void bothPullersGetItAndNothingElse() {
-    assertThat(holders()).containsExactly("DaemonSet/continuous-image-puller", "DaemonSet/hook-image-puller");
+    assertThat(holders())
+        .containsExactly("DaemonSet/continuous-image-puller", "DaemonSet/hook-image-puller");
   }
 
   @Test
   void matchNamesOtherPullersButNeverJupyterHubsOtherWorkloads() {
-    project.base("other", daemonSet("warmer", "")).region("eu", APPS + GATE + "  match: {names: [warmer, user-placeholder]}");
+    project
+        .base("other", daemonSet("warmer", ""))
+        .region("eu", APPS + GATE + "  match: {names: [warmer, user-placeholder]}");
 
-    assertThat(holders()).containsExactly("DaemonSet/continuous-image-puller", "DaemonSet/hook-image-puller", "DaemonSet/warmer");
+    assertThat(holders())
+        .containsExactly(
+            "DaemonSet/continuous-image-puller", "DaemonSet/hook-image-puller", "DaemonSet/warmer");
   }
 
   @Test
   void anotherChartsProxyHasNoRole() {
-    project.base("other", deployment("web", "").replace("{app: web}", "{app: web, component: proxy}"));
+    project.base(
+        "other", deployment("web", "").replace("{app: web}", "{app: web, component: proxy}"));
 
     assertThat(project.explain("eu", "other", "web").get("roles")).isEmpty();
-    assertThat(project.explain("eu", "hub", "proxy").get("roles")).map(JsonNode::asText).containsExactly("core");
+    assertThat(project.explain("eu", "hub", "proxy").get("roles"))
+        .map(JsonNode::asText)
+        .containsExactly("core");
   }
 
   @ParameterizedTest
@@ -69,25 +89,45 @@ class ExclusivityTest {
           {key: KEY2, operator: Exists}                   | 0
           """)
   void kubernetesMatchingRulesDecide(String toleration, int status) {
-    project.base("other", deployment("web", "tolerations: [" + toleration.replace("KEY", GATE_KEY) + "]"));
+    project.base(
+        "other", deployment("web", "tolerations: [" + toleration.replace("KEY", GATE_KEY) + "]"));
 
     assertThat(project.compile().status()).isEqualTo(status);
   }
 
   @Test
   void thePlaceholdersBaseMayNotHoldIt() {
-    project.edit("bases/jupyterhub/users.yaml", "      tolerations:\n", "      tolerations:\n        - {key: " + GATE_KEY + ", operator: Exists}\n");
+    project.edit(
+        "bases/jupyterhub/users.yaml",
+        "      tolerations:\n",
+        "      tolerations:\n        - {key: " + GATE_KEY + ", operator: Exists}\n");
 
-    project.compile().isRefused("not-exclusive").says("StatefulSet/user-placeholder of app hub: it tolerates", "bases/jupyterhub/users.yaml:");
+    project
+        .compile()
+        .isRefused("not-exclusive")
+        .says(
+            "StatefulSet/user-placeholder of app hub: it tolerates",
+            "bases/jupyterhub/users.yaml:");
   }
 
   @Test
   void theEntryThatTheErrorPrintsLetsANodeAgentThrough() {
     project.base("other", daemonSet("cni", "tolerations: [{operator: Exists}]"));
-    String entry = project.compile().isRefused("not-exclusive").err().lines().filter(line -> line.contains("- {apps:")).findFirst().orElseThrow();
+    String entry =
+        project
+            .compile()
+            .isRefused("not-exclusive")
+            .err()
+            .lines()
+            .filter(line -> line.contains("- {apps:"))
+            .findFirst()
+            .orElseThrow();
 
     project.region("eu", APPS + GATE + "  alsoTolerated:\n" + entry).compile().succeeds();
-    project.edit("policies/eu.yaml", "keys: [nidhogg", "keys: [other").compile().isRefused("not-exclusive");
+    project
+        .edit("policies/eu.yaml", "keys: [nidhogg", "keys: [other")
+        .compile()
+        .isRefused("not-exclusive");
   }
 
   @Test

@@ -36,7 +36,8 @@ class PoolsTest {
 
   @Test
   void withoutPoolsTheSummarySaysThatNothingWasChecked() {
-    assertThat(project.region("eu", APP).compile().succeeds().out()).contains("Placement was not checked in eu");
+    assertThat(project.region("eu", APP).compile().succeeds().out())
+        .contains("Placement was not checked in eu");
   }
 
   @Test
@@ -44,7 +45,8 @@ class PoolsTest {
     project.region("eu", APP + POOLS + "rules: [{name: r, pools: [a]}]").compile().succeeds();
 
     assertThat(web().get("nodeSelector")).isEqualTo(Yaml.parse("{pool: a}"));
-    assertThat(web().get("tolerations")).isEqualTo(Yaml.parse("[{key: only-a, operator: Equal, value: x, effect: NoSchedule}]"));
+    assertThat(web().get("tolerations"))
+        .isEqualTo(Yaml.parse("[{key: only-a, operator: Equal, value: x, effect: NoSchedule}]"));
     assertThat(web().get("pools")).isEqualTo(Yaml.parse("{a: admits, b: refuses, c: refuses}"));
   }
 
@@ -59,26 +61,42 @@ class PoolsTest {
 
   @Test
   void theHighestPriorityWinsPoolsAsAWhole() {
-    project.region("eu", APP + POOLS + "rules: [{name: r, pools: [a]}, {name: s, pools: [c], priority: 1}]").compile().succeeds();
+    project
+        .region(
+            "eu",
+            APP + POOLS + "rules: [{name: r, pools: [a]}, {name: s, pools: [c], priority: 1}]")
+        .compile()
+        .succeeds();
 
     assertThat(web().get("nodeSelector")).isEqualTo(Yaml.parse("{disk: ssd, team: c}"));
     assertThat(web().get("tolerations")).isEmpty();
-    project.edit("policies/eu.yaml", "priority: 1", "priority: 0").compile().isRefused("rule-conflict");
+    project
+        .edit("policies/eu.yaml", "priority: 1", "priority: 0")
+        .compile()
+        .isRefused("rule-conflict");
   }
 
   @Test
   void aNamedPoolThatCannotBeReachedIsAWarning() {
-    project.region("eu", APP + POOLS + "rules: [{name: r, pools: [a, b], nodeSelector: {disk: ssd}}]");
+    project.region(
+        "eu", APP + POOLS + "rules: [{name: r, pools: [a, b], nodeSelector: {disk: ssd}}]");
 
-    assertThat(project.compile().succeeds().says("names pool b").codes()).containsExactly("unreachable-pool");
+    assertThat(project.compile().succeeds().says("names pool b").codes())
+        .containsExactly("unreachable-pool");
   }
 
   @Test
   void aRegionsOwnPoolReplacesASharedOneAndSharedOnesMustAgree() {
-    project.policy("one", "pools: {a: {labels: {pool: one}}}").policy("two", "pools: {a: {labels: {pool: two}}}").region("eu", APP);
+    project
+        .policy("one", "pools: {a: {labels: {pool: one}}}")
+        .policy("two", "pools: {a: {labels: {pool: two}}}")
+        .region("eu", APP);
     project.compile().isRefused("rule-conflict");
 
-    project.region("eu", APP + "pools: {a: {labels: {pool: own}}}\nrules: [{name: r, pools: [a]}]").compile().succeeds();
+    project
+        .region("eu", APP + "pools: {a: {labels: {pool: own}}}\nrules: [{name: r, pools: [a]}]")
+        .compile()
+        .succeeds();
     assertThat(web().get("nodeSelector")).isEqualTo(Yaml.parse("{pool: own}"));
   }
 
@@ -100,8 +118,12 @@ class PoolsTest {
           {key: disk, operator: In, values: [ssd]}, {key: disk, operator: In, values: [hdd]}         | refuses | no-pool
           """)
   void verdictsOnAMixedPool(String expressions, String verdict, String code) {
-    String affinity = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [%s]}]}}}";
-    project.base("app", deployment("web", affinity.formatted(expressions))).region("eu", APP + "pools: {p: {labels: {disk: [hdd, ssd], cores: 8}}}");
+    String affinity =
+        "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:"
+            + " {nodeSelectorTerms: [{matchExpressions: [%s]}]}}}";
+    project
+        .base("app", deployment("web", affinity.formatted(expressions)))
+        .region("eu", APP + "pools: {p: {labels: {disk: [hdd, ssd], cores: 8}}}");
 
     assertThat(web().at("/pools/p").asText()).isEqualTo(verdict);
     assertThat(String.join(" ", project.compile().codes())).isEqualTo(code == null ? "" : code);
@@ -111,17 +133,29 @@ class PoolsTest {
   void theDaemonSetControllerAddsTolerationsOfItsOwn() {
     project
         .base("app", deployment("web", ""), daemonSet("agent", ""))
-        .region("eu", APP + "pools: {p: {taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]}}");
+        .region(
+            "eu",
+            APP
+                + "pools: {p: {taints: [{key: node.kubernetes.io/unschedulable, effect:"
+                + " NoSchedule}]}}");
 
     project.compile().isRefused("no-pool").says("Deployment/web of app app: no pool");
   }
 
   @Test
   void theErrorNamesTheAdmissionPluginWhereItWouldHelp() {
-    String region = APP + "pools: {p: {taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]}}\n";
-    project.base("app", deployment("web", "").replace("image: main", "image: main, resources: {limits: {nvidia.com/gpu: 1}}"));
+    String region =
+        APP + "pools: {p: {taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]}}\n";
+    project.base(
+        "app",
+        deployment("web", "")
+            .replace("image: main", "image: main, resources: {limits: {nvidia.com/gpu: 1}}"));
 
-    project.region("eu", region).compile().isRefused("no-pool").says("spec.extendedResourceToleration: true");
+    project
+        .region("eu", region)
+        .compile()
+        .isRefused("no-pool")
+        .says("spec.extendedResourceToleration: true");
     project.region("eu", region + "extendedResourceToleration: true").compile().succeeds();
   }
 }

@@ -20,12 +20,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** On real manifests, an overlay changes the built-in workloads as intended, and nothing else. */
 class CorpusIT {
   private static final String KINDS = "Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod";
-  private static final String TOLERATION = "{\"effect\":\"NoSchedule\",\"key\":\"spot\",\"operator\":\"Exists\"}";
+  private static final String TOLERATION =
+      "{\"effect\":\"NoSchedule\",\"key\":\"spot\",\"operator\":\"Exists\"}";
   private static final String LABEL = "topology.kubernetes.io/region";
 
   static List<String> cases() throws IOException {
     try (Stream<Path> folders = Files.list(Workspace.corpusFolder())) {
-      return folders.filter(folder -> Files.exists(folder.resolve("kustomization.yaml"))).map(folder -> folder.getFileName().toString()).sorted().toList();
+      return folders
+          .filter(folder -> Files.exists(folder.resolve("kustomization.yaml")))
+          .map(folder -> folder.getFileName().toString())
+          .sorted()
+          .toList();
     }
   }
 
@@ -50,7 +55,8 @@ class CorpusIT {
     project.compile().succeeds();
     Map<String, JsonNode> base = Kustomize.build(root.resolve("bases/" + name));
 
-    Map<String, String> differences = Differences.between(base, Kustomize.build(root.resolve("overlays/eu/app")));
+    Map<String, String> differences =
+        Differences.between(base, Kustomize.build(root.resolve("overlays/eu/app")));
 
     Map<String, String> intended = new TreeMap<>();
     base.forEach((id, object) -> intend(id, object, intended));
@@ -63,10 +69,19 @@ class CorpusIT {
     if (!List.of(KINDS.split(", ")).contains(kind)) {
       return;
     }
-    String path = kind.equals("Pod") ? "/spec" : kind.equals("CronJob") ? "/spec/jobTemplate/spec/template/spec" : "/spec/template/spec";
+    String path =
+        kind.equals("Pod")
+            ? "/spec"
+            : kind.equals("CronJob")
+                ? "/spec/jobTemplate/spec/template/spec"
+                : "/spec/template/spec";
     boolean hasList = object.at(path + "/tolerations").isArray();
     boolean hasMap = object.at(path + "/nodeSelector").isObject();
-    intended.put(id + " " + path + "/tolerations" + (hasList ? "/+0" : ""), hasList ? TOLERATION : "[" + TOLERATION + "]");
-    intended.put(id + " " + path + "/nodeSelector" + (hasMap ? "/" + LABEL : ""), hasMap ? "\"eu\"" : "{\"" + LABEL + "\":\"eu\"}");
+    intended.put(
+        id + " " + path + "/tolerations" + (hasList ? "/+0" : ""),
+        hasList ? TOLERATION : "[" + TOLERATION + "]");
+    intended.put(
+        id + " " + path + "/nodeSelector" + (hasMap ? "/" + LABEL : ""),
+        hasMap ? "\"eu\"" : "{\"" + LABEL + "\":\"eu\"}");
   }
 }

@@ -26,7 +26,8 @@ class OverlaysIT {
   private static final String APP = "apps: {app: {base: bases/app}}\n";
   private static final String SPOT = APP + "tolerations: [{key: spot}]\n";
   private static final String POD = "/spec/template/spec";
-  private static final String REQUIRED = "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [%s]}}";
+  private static final String REQUIRED =
+      "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [%s]}}";
   private Workspace project;
 
   @BeforeEach
@@ -62,45 +63,76 @@ class OverlaysIT {
         .forEach(
             (name, object) -> {
               boolean filled = name.endsWith("filled");
-              assertThat(object.at(POD + "/tolerations")).isEqualTo(Yaml.parse(filled ? "[{key: own}, {key: spot}]" : "[{key: spot}]"));
-              assertThat(object.at(POD + "/nodeSelector")).isEqualTo(Yaml.parse("{topology.kubernetes.io/region: eu" + (filled ? ", own: x}" : "}")));
+              assertThat(object.at(POD + "/tolerations"))
+                  .isEqualTo(Yaml.parse(filled ? "[{key: own}, {key: spot}]" : "[{key: spot}]"));
+              assertThat(object.at(POD + "/nodeSelector"))
+                  .isEqualTo(
+                      Yaml.parse(
+                          "{topology.kubernetes.io/region: eu" + (filled ? ", own: x}" : "}")));
             });
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"true", "on", "y", "010", "1.10", "1e3", "1_000", "0o17", "0x1F", "2024-01-01"})
+  @ValueSource(
+      strings = {"true", "on", "y", "010", "1.10", "1e3", "1_000", "0o17", "0x1F", "2024-01-01"})
   void unquotedTextStaysText(String text) {
     project.base("app", deployment("web", ""));
 
     assertThat(changes(APP + "nodeSelector: {%s: %s}".formatted(text, text)))
-        .containsExactly(entry("Deployment/web " + POD + "/nodeSelector", "{\"%s\":\"%s\"}".formatted(text, text)));
+        .containsExactly(
+            entry(
+                "Deployment/web " + POD + "/nodeSelector",
+                "{\"%s\":\"%s\"}".formatted(text, text)));
   }
 
   @Test
   void requiredAffinityIsACrossProduct() {
-    String zones = "{matchExpressions: [%s]}, {matchExpressions: [%s]}".formatted(term("zone", "a"), term("zone", "b"));
-    project.base("app", deployment("web", "affinity: {nodeAffinity: " + REQUIRED.formatted(zones) + "}"));
+    String zones =
+        "{matchExpressions: [%s]}, {matchExpressions: [%s]}"
+            .formatted(term("zone", "a"), term("zone", "b"));
+    project.base(
+        "app", deployment("web", "affinity: {nodeAffinity: " + REQUIRED.formatted(zones) + "}"));
 
-    changes(APP + "nodeAffinity: " + REQUIRED.formatted("{matchExpressions: [" + term("pool", "user") + "]}"));
+    changes(
+        APP
+            + "nodeAffinity: "
+            + REQUIRED.formatted("{matchExpressions: [" + term("pool", "user") + "]}"));
 
     assertThat(overlay().get("Deployment/web").at(POD + "/affinity/nodeAffinity"))
-        .isEqualTo(Yaml.parse(REQUIRED.formatted(zones.replace("]}]}", "]}, " + term("pool", "user") + "]}"))));
+        .isEqualTo(
+            Yaml.parse(
+                REQUIRED.formatted(zones.replace("]}]}", "]}, " + term("pool", "user") + "]}"))));
   }
 
   @Test
   void aDeploymentAndACronJobInAListArePlacedByOneRule() {
-    String cronJob = "{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: {template: {spec: {containers: []}}}}}}";
-    project.base("app", "apiVersion: v1\nkind: List\nitems:\n- " + cronJob + "\n- " + Yaml.parse(deployment("web", "")));
+    String cronJob =
+        "{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate:"
+            + " {spec: {template: {spec: {containers: []}}}}}}";
+    project.base(
+        "app",
+        "apiVersion: v1\nkind: List\nitems:\n- "
+            + cronJob
+            + "\n- "
+            + Yaml.parse(deployment("web", "")));
 
-    assertThat(changes(SPOT)).containsOnlyKeys("CronJob/nightly /spec/jobTemplate" + POD + "/tolerations", "Deployment/web " + POD + "/tolerations");
+    assertThat(changes(SPOT))
+        .containsOnlyKeys(
+            "CronJob/nightly /spec/jobTemplate" + POD + "/tolerations",
+            "Deployment/web " + POD + "/tolerations");
   }
 
   @Test
   void aNameIsNoPatternAndNamespacesAreToldApart() {
-    String elsewhere = deployment("a.b", "").replace("  name: a.b\n", "  name: a.b\n  namespace: other\n");
+    String elsewhere =
+        deployment("a.b", "").replace("  name: a.b\n", "  name: a.b\n  namespace: other\n");
     project.base("app", deployment("a.b", ""), deployment("a-b", ""), elsewhere);
 
-    assertThat(changes(APP + "rules: [{name: r, match: {names: [a.b], namespaces: [default]}, tolerations: [{key: a}]}]"))
+    assertThat(
+            changes(
+                APP
+                    + "rules: [{name: r, match: {names: [a.b], namespaces: [default]}, tolerations:"
+                    + " [{key: a}]}]"))
         .containsOnlyKeys("Deployment/a.b " + POD + "/tolerations");
   }
 
@@ -118,11 +150,16 @@ class OverlaysIT {
           """)
   void aRenamedTwinIsPatchedOnlyIfMeant(String renaming, String match, String expected) {
     project
-        .base("source", daemonSet("puller", "tolerations: []").replace("  name: puller\n", "  name: puller\n  namespace: one\n"))
+        .base(
+            "source",
+            daemonSet("puller", "tolerations: []")
+                .replace("  name: puller\n", "  name: puller\n  namespace: one\n"))
         .write("bases/twin/kustomization.yaml", "{resources: [../source], " + renaming + "}")
         .write("bases/app/kustomization.yaml", "resources: [../source, ../twin]");
 
-    assertThat(changes(APP + "rules: [{name: r, match: " + match + ", tolerations: [{key: a}]}]").keySet())
+    assertThat(
+            changes(APP + "rules: [{name: r, match: " + match + ", tolerations: [{key: a}]}]")
+                .keySet())
         .map(change -> change.replace("DaemonSet/", "").replace(" " + POD + "/tolerations/+0", ""))
         .containsExactly(expected.split(" "));
   }
@@ -143,17 +180,24 @@ class OverlaysIT {
           """)
   void aStaleOverlayKeepsWhatTheBaseGainedOrFails(String before, String after) {
     project.base("app", deployment("web", before == null ? "" : expand(before)));
-    changes(APP + expand("rules: [{name: r, override: true, tolerations: [{key: a}], nodeSelector: {pool: x}, nodeAffinity: REQUIRED(rule)}]"));
+    changes(
+        APP
+            + expand(
+                "rules: [{name: r, override: true, tolerations: [{key: a}], nodeSelector: {pool:"
+                    + " x}, nodeAffinity: REQUIRED(rule)}]"));
 
     project.base("app", deployment("web", expand(after)));
 
     Programs.Result stale = Kustomize.command(project.root().resolve("overlays/eu/app")).run();
-    assertThat(stale.status() == 0 ? stale.stdout() : stale.stderr()).contains(stale.status() == 0 ? "gained" : "test");
+    assertThat(stale.status() == 0 ? stale.stdout() : stale.stderr())
+        .contains(stale.status() == 0 ? "gained" : "test");
     assertThat(project.run("check").status()).isIn(stale.status() == 0 ? 0 : 3, 3);
   }
 
   private static String expand(String yaml) {
-    return yaml.replaceAll("REQUIRED\\((\\w+)\\)", REQUIRED.formatted("{matchExpressions: [" + term("zone", "$1") + "]}"));
+    return yaml.replaceAll(
+        "REQUIRED\\((\\w+)\\)",
+        REQUIRED.formatted("{matchExpressions: [" + term("zone", "$1") + "]}"));
   }
 
   @ParameterizedTest
@@ -172,15 +216,20 @@ class OverlaysIT {
           generation: 9007199254740992       | false
           """)
   void aPatchThatWouldChangeAnotherValueIsRefused(String metadata, boolean refused) {
-    String fragile = deployment("web", "").replace("  name: web\n", "  name: web\n  " + metadata + "\n");
+    String fragile =
+        deployment("web", "").replace("  name: web\n", "  name: web\n  " + metadata + "\n");
     for (String kustomization : new String[] {"", "namespace: built\n"}) {
-      project.base("app", fragile, deployment("other", "")).write("bases/app/kustomization.yaml", "resources: [manifests.yaml]\n" + kustomization);
+      project
+          .base("app", fragile, deployment("other", ""))
+          .write("bases/app/kustomization.yaml", "resources: [manifests.yaml]\n" + kustomization);
 
       if (refused && project.region("eu", SPOT).compile().status() != 0) {
         project.compile().isRefused("inexact-patch");
         assertThat(changes(SPOT + "exclude: {names: [web]}")).hasSize(1);
       } else {
-        assertThat(changes(SPOT).keySet()).hasSize(2).allMatch(change -> change.endsWith("/tolerations"));
+        assertThat(changes(SPOT).keySet())
+            .hasSize(2)
+            .allMatch(change -> change.endsWith("/tolerations"));
         assertThat(refused && kustomization.isEmpty()).as("a plain base is refused").isFalse();
       }
     }
@@ -188,12 +237,19 @@ class OverlaysIT {
 
   @Test
   void topLevelOptionsAreRepeatedOrRefused() {
-    project.base("app", deployment("z", ""), "{apiVersion: v1, kind: Service, metadata: {name: a}}");
-    project.write("bases/app/kustomization.yaml", "{resources: [manifests.yaml], sortOptions: {order: fifo}, buildMetadata: [managedByLabel]}");
+    project.base(
+        "app", deployment("z", ""), "{apiVersion: v1, kind: Service, metadata: {name: a}}");
+    project.write(
+        "bases/app/kustomization.yaml",
+        "{resources: [manifests.yaml], sortOptions: {order: fifo}, buildMetadata:"
+            + " [managedByLabel]}");
 
     assertThat(changes(SPOT)).hasSize(1);
     assertThat(overlay().keySet()).containsExactly("Deployment/z", "Service/a");
-    project.edit("bases/app/kustomization.yaml", "managedByLabel", "originAnnotations").compile().isRefused("inexact-patch");
+    project
+        .edit("bases/app/kustomization.yaml", "managedByLabel", "originAnnotations")
+        .compile()
+        .isRefused("inexact-patch");
   }
 
   @Test
@@ -202,11 +258,16 @@ class OverlaysIT {
 
     for (String file : project.files("overlays").keySet()) {
       if (file.endsWith("kustomization.yaml")) {
-        String built = Kustomize.build(project.root().resolve("overlays/" + file).getParent()).toString();
+        String built =
+            Kustomize.build(project.root().resolve("overlays/" + file).getParent()).toString();
         assertThat(built).containsAnyOf("\"pool\":\"core\"", "\"code-node\":\"true\"");
       }
     }
-    JsonNode config = Kustomize.build(project.root().resolve("overlays/eu-west/nidhogg")).get("ConfigMap/nidhogg").at("/data/config.json");
-    assertThat(Yaml.json(config.asText()).at("/nodeSelector/0").asText()).isEqualTo("pool in (gpu,users)");
+    JsonNode config =
+        Kustomize.build(project.root().resolve("overlays/eu-west/nidhogg"))
+            .get("ConfigMap/nidhogg")
+            .at("/data/config.json");
+    assertThat(Yaml.json(config.asText()).at("/nodeSelector/0").asText())
+        .isEqualTo("pool in (gpu,users)");
   }
 }

@@ -23,13 +23,23 @@ class LimitsTest {
           "size", project -> project.write("policies/big.yaml", "# padding\n".repeat(3_400_000)),
           "values", project -> project.base("app", "[" + "{a: b},".repeat(400_000) + "]"),
           "nesting", project -> project.write("policies/deep.yaml", "[".repeat(100_000)),
-          "nesting through aliases", project -> project.write("policies/deep.yaml", aliases(300, "[*a%1$d]")),
+          "nesting through aliases",
+              project -> project.write("policies/deep.yaml", aliases(300, "[*a%1$d]")),
           "aliases", project -> project.base("app", aliases(40, "[*a%1$d, *a%1$d, *a%1$d]")),
-          "cross product", project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)),
-          "label values", project -> project.region("eu", APP + "pools: {p: {labels: {" + lines(30, i -> "k" + i + ": [a, b], ").replace("\n", "") + "}}}"));
+          "cross product",
+              project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)),
+          "label values",
+              project ->
+                  project.region(
+                      "eu",
+                      APP
+                          + "pools: {p: {labels: {"
+                          + lines(30, i -> "k" + i + ": [a, b], ").replace("\n", "")
+                          + "}}}"));
 
   private static String aliases(int count, String next) {
-    return "a0: &a0 x\n" + lines(count, i -> "a" + (i + 1) + ": &a" + (i + 1) + " " + next.formatted(i));
+    return "a0: &a0 x\n"
+        + lines(count, i -> "a" + (i + 1) + ": &a" + (i + 1) + " " + next.formatted(i));
   }
 
   private static String twoTerms(int i) {
@@ -62,9 +72,18 @@ class LimitsTest {
   @Test
   void aCrdOfSeveralMegabytesWithManyAliasesAndDeepNestingIsRead(@TempDir Path root) {
     String crd =
-        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: big}\nspec:\n  shared: &s {type: string}\n"
-            + "  deep: " + "{a: ".repeat(100) + "x" + "}".repeat(100) + "\n"
-            + lines(20_000, i -> "  field" + i + ": {<<: *s, description: " + "word ".repeat(40) + "}");
+        "apiVersion: apiextensions.k8s.io/v1\n"
+            + "kind: CustomResourceDefinition\n"
+            + "metadata: {name: big}\n"
+            + "spec:\n"
+            + "  shared: &s {type: string}\n"
+            + "  deep: "
+            + "{a: ".repeat(100)
+            + "x"
+            + "}".repeat(100)
+            + "\n"
+            + lines(
+                20_000, i -> "  field" + i + ": {<<: *s, description: " + "word ".repeat(40) + "}");
 
     valid(root).base("app", deployment("web", ""), crd).compile().succeeds();
   }
@@ -73,7 +92,12 @@ class LimitsTest {
   void aHostileGlobDoesNotHang(@TempDir Path root) {
     valid(root)
         .base("app", deployment("a".repeat(200), ""))
-        .region("eu", APP + "rules: [{name: r, match: {names: [\"" + "*a".repeat(60) + "b\"]}, nodeSelector: {a: b}}]")
+        .region(
+            "eu",
+            APP
+                + "rules: [{name: r, match: {names: [\""
+                + "*a".repeat(60)
+                + "b\"]}, nodeSelector: {a: b}}]")
         .compile()
         .isRefused("unmatched-rule");
   }

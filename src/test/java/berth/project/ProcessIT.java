@@ -26,7 +26,8 @@ class ProcessIT {
   @TempDir Path root;
 
   private Programs berth(String... arguments) {
-    return Programs.command(Stream.concat(Stream.of(BERTH), Stream.of(arguments)).toList()).in(root);
+    return Programs.command(Stream.concat(Stream.of(BERTH), Stream.of(arguments)).toList())
+        .in(root);
   }
 
   private Workspace fleet() {
@@ -59,7 +60,9 @@ class ProcessIT {
 
       Map<String, String> left = new HashMap<>(project.files("overlays"));
       interrupted += left.keySet().removeIf(path -> path.startsWith(".berth-")) ? 1 : 0;
-      assertThat(left).containsOnlyKeys(after.keySet()).allSatisfy((path, text) -> assertThat(text).isIn(before.get(path), after.get(path)));
+      assertThat(left)
+          .containsOnlyKeys(after.keySet())
+          .allSatisfy((path, text) -> assertThat(text).isIn(before.get(path), after.get(path)));
       project.compile().succeeds();
       assertThat(project.files("overlays")).isEqualTo(after);
     }
@@ -78,7 +81,11 @@ class ProcessIT {
 
     List<Process> compiles = new ArrayList<>();
     for (int i = 0; i < 4; i++) {
-      compiles.add(berth("compile", "--policies", "policies" + i).builder().redirectOutput(Redirect.DISCARD).start());
+      compiles.add(
+          berth("compile", "--policies", "policies" + i)
+              .builder()
+              .redirectOutput(Redirect.DISCARD)
+              .start());
     }
 
     for (Process compile : compiles) {
@@ -100,7 +107,10 @@ class ProcessIT {
         rm overlays/filler; diff -r before overlays && echo unchanged
         """;
 
-    Programs.Result full = Programs.command("unshare", "--map-root-user", "--mount", "sh", "-c", script, BERTH).in(root).run();
+    Programs.Result full =
+        Programs.command("unshare", "--map-root-user", "--mount", "sh", "-c", script, BERTH)
+            .in(root)
+            .run();
 
     assertThat(full.stdout()).as(full.stderr()).isEqualTo("status 4\nunchanged\n");
     assertThat(full.stderr()).contains("io-failed", "No space left on device");
@@ -127,6 +137,8 @@ class ProcessIT {
 
     berth("compile").env("BERTH_JAVA_OPTS", "-Xlog:class+load:file=classes.log").output();
 
-    assertThat(Files.readString(root.resolve("classes.log"))).contains("berth.compile.Compiler ").doesNotContain("org.eclipse.jgit", "jackson.databind");
+    assertThat(Files.readString(root.resolve("classes.log")))
+        .contains("berth.compile.Compiler ")
+        .doesNotContain("org.eclipse.jgit", "jackson.databind");
   }
 }

@@ -31,9 +31,16 @@ class SavedFilesTest {
           "CRLF", text -> text.replace("\n", "\r\n").getBytes(UTF_8),
           "PowerShell", text -> ("\ufeff" + text.replace("\n", "\r\n")).getBytes(UTF_16LE),
           "UTF-16, big-endian", text -> ("\ufeff" + text).getBytes(UTF_16BE),
-          "empty documents", text -> ("# é\n---\n" + text + "---\n# nothing\n---\n").getBytes(UTF_8),
+          "empty documents",
+              text -> ("# é\n---\n" + text + "---\n# nothing\n---\n").getBytes(UTF_8),
           "no last line end", text -> text.strip().getBytes(UTF_8),
-          "JSON with tabs", text -> Yaml.parse(text).toPrettyString().replace("  ", "\t").replace("/", "\\/").getBytes(UTF_8),
+          "JSON with tabs",
+              text ->
+                  Yaml.parse(text)
+                      .toPrettyString()
+                      .replace("  ", "\t")
+                      .replace("/", "\\/")
+                      .getBytes(UTF_8),
           "spaces at line ends", text -> text.replace("\n", "  \n").getBytes(UTF_8));
 
   private Workspace project;
@@ -41,9 +48,18 @@ class SavedFilesTest {
 
   @BeforeEach
   void compileCleanFiles(@TempDir Path root) {
-    project = new Workspace(root).env("PATH", "").copy(Path.of("examples/bases/vscode"), "bases/café crème");
+    project =
+        new Workspace(root)
+            .env("PATH", "")
+            .copy(Path.of("examples/bases/vscode"), "bases/café crème");
     project.write(MANIFESTS, project.read(MANIFESTS).split("---", -1)[0]);
-    project.region("eu", "apps: {ide: {base: bases/café crème}}\nnodeSelector: {a: x, b: x}\ntolerations:\n  - {key: a, effect: NoSchedule}\n  - {key: b, effect: NoSchedule}");
+    project.region(
+        "eu",
+        "apps: {ide: {base: bases/café crème}}\n"
+            + "nodeSelector: {a: x, b: x}\n"
+            + "tolerations:\n"
+            + "  - {key: a, effect: NoSchedule}\n"
+            + "  - {key: b, effect: NoSchedule}");
     project.compile().succeeds();
     clean = project.files("overlays");
   }
@@ -79,8 +95,13 @@ class SavedFilesTest {
 
   @Test
   void otherFileNamesAndEditorsLeftovers() throws IOException {
-    Files.move(project.root().resolve(KUSTOMIZATION), project.root().resolve(KUSTOMIZATION.replace(".yaml", ".yml")));
-    project.write("policies/deep/er/EU.YML", project.read(POLICY)).write("policies/._eu.yaml", "\0").write("policies/README.md", "[");
+    Files.move(
+        project.root().resolve(KUSTOMIZATION),
+        project.root().resolve(KUSTOMIZATION.replace(".yaml", ".yml")));
+    project
+        .write("policies/deep/er/EU.YML", project.read(POLICY))
+        .write("policies/._eu.yaml", "\0")
+        .write("policies/README.md", "[");
     Files.move(project.root().resolve(POLICY), project.root().resolve(POLICY + "~"));
 
     assertSameOverlays();
@@ -89,15 +110,34 @@ class SavedFilesTest {
   @Test
   void whatCannotBeReadIsNamedForWhatItIs() {
     String policy = project.read(POLICY);
-    project.write(POLICY, policy.getBytes(ISO_8859_1)).compile().isRefused("not-text").says("Save it with the encoding UTF-8");
-    project.write(POLICY, policy.replace("é", "e").replace("è", "e").getBytes(UTF_16LE)).compile().isRefused("not-text").says("UTF-16");
-    project.write(POLICY, policy.replace("\n  ", "\n\t")).compile().isRefused("yaml-syntax").says("tab");
-    project.write(POLICY, "<<<<<<< HEAD\n" + policy + "=======\n").compile().isRefused("yaml-syntax").says("conflict markers");
+    project
+        .write(POLICY, policy.getBytes(ISO_8859_1))
+        .compile()
+        .isRefused("not-text")
+        .says("Save it with the encoding UTF-8");
+    project
+        .write(POLICY, policy.replace("é", "e").replace("è", "e").getBytes(UTF_16LE))
+        .compile()
+        .isRefused("not-text")
+        .says("UTF-16");
+    project
+        .write(POLICY, policy.replace("\n  ", "\n\t"))
+        .compile()
+        .isRefused("yaml-syntax")
+        .says("tab");
+    project
+        .write(POLICY, "<<<<<<< HEAD\n" + policy + "=======\n")
+        .compile()
+        .isRefused("yaml-syntax")
+        .says("conflict markers");
   }
 
   @Test
   void aUtf16BaseOfWhichKustomizeWouldReadOnlyTheFirstDocumentIsRefused() {
-    project.write(MANIFESTS, WAYS.get("PowerShell").apply(project.read(MANIFESTS) + "---\nkind: Service\nmetadata: {name: b}\n"));
+    project.write(
+        MANIFESTS,
+        WAYS.get("PowerShell")
+            .apply(project.read(MANIFESTS) + "---\nkind: Service\nmetadata: {name: b}\n"));
 
     project.compile().isRefused("invalid-base").says("silently drop", "UTF-16");
   }

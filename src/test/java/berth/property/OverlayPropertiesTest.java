@@ -28,15 +28,21 @@ class OverlayPropertiesTest {
 
       Run run = project.compile();
 
-      assertThat(run.codes().contains("not-exclusive")).as("seed %d%n%s", seed, run.err()).isEqualTo(scenario.breaksExclusivity());
+      assertThat(run.codes().contains("not-exclusive"))
+          .as("seed %d%n%s", seed, run.err())
+          .isEqualTo(scenario.breaksExclusivity());
       assertThat(reordered.compile().status()).isEqualTo(run.status());
-      assertThat(reordered.files("overlays")).as("seed %d", seed).isEqualTo(project.files("overlays"));
+      assertThat(reordered.files("overlays"))
+          .as("seed %d", seed)
+          .isEqualTo(project.files("overlays"));
       if (run.status() == 0) {
         compiled++;
         scenario.assertPlaced(patched(scenario, project));
       } else {
         exclusivityRefusals += scenario.breaksExclusivity() ? 1 : 0;
-        assertThat(run.codes()).as(run.err()).containsAnyOf("not-exclusive", "rule-conflict", "base-conflict");
+        assertThat(run.codes())
+            .as(run.err())
+            .containsAnyOf("not-exclusive", "rule-conflict", "base-conflict");
         assertThat(project.files("overlays")).isEmpty();
       }
     }
@@ -44,7 +50,9 @@ class OverlayPropertiesTest {
     assertThat(exclusivityRefusals).isGreaterThan(SEEDS / 10);
   }
 
-  /** Applies the overlay's changes with another library. The real Kustomize has its turn in an IT. */
+  /**
+   * Applies the overlay's changes with another library. The real Kustomize has its turn in an IT.
+   */
   private static List<JsonNode> patched(Scenario scenario, Workspace project) {
     JsonNode steps = Yaml.parse(project.read("overlays/eu/app/kustomization.yaml")).get("patches");
     List<JsonNode> results = new ArrayList<>();
@@ -54,10 +62,16 @@ class OverlayPropertiesTest {
         JsonNode target = step.get("target");
         if (object.get("kind").equals(target.get("kind"))
             && object.at("/metadata/name").asText().matches(target.get("name").asText())
-            && object.at("/metadata/namespace").asText("default").matches(target.get("namespace").asText())) {
-          ArrayNode operations = (ArrayNode) Yaml.parse(project.read("overlays/eu/app/" + step.get("path").asText()));
+            && object
+                .at("/metadata/namespace")
+                .asText("default")
+                .matches(target.get("namespace").asText())) {
+          ArrayNode operations =
+              (ArrayNode) Yaml.parse(project.read("overlays/eu/app/" + step.get("path").asText()));
           // Only Kustomize takes a null to test for absence.
-          operations.removeIf(operation -> operation.get("op").asText().equals("test") && operation.get("value").isNull());
+          operations.removeIf(
+              operation ->
+                  operation.get("op").asText().equals("test") && operation.get("value").isNull());
           object = JsonPatch.apply(operations, object);
         }
       }

@@ -34,10 +34,14 @@ class RulesTest {
     project
         .base("app", deployment("web", "tolerations: [{key: a, value: '', effect: NoSchedule}]"))
         .policy("one", "tolerations: [{key: b, operator: Exists}]")
-        .policy("two", "tolerations: [{key: a, operator: Equal, effect: NoSchedule}, {key: b, operator: Exists}]")
+        .policy(
+            "two",
+            "tolerations: [{key: a, operator: Equal, effect: NoSchedule}, {key: b, operator:"
+                + " Exists}]")
         .region("eu", APP);
 
-    assertThat(web("tolerations")).isEqualTo(Yaml.parse("[{key: a, effect: NoSchedule}, {key: b, operator: Exists}]"));
+    assertThat(web("tolerations"))
+        .isEqualTo(Yaml.parse("[{key: a, effect: NoSchedule}, {key: b, operator: Exists}]"));
   }
 
   @Test
@@ -60,7 +64,9 @@ class RulesTest {
   void overrideReplacesAndRemovesWhatTheBaseSets() {
     project
         .base("app", deployment("web", "nodeSelector: {a: base, b: base, c: base}"))
-        .region("eu", APP + "rules: [{name: r, override: true, nodeSelector: {a: rule, b: null, d: null}}]");
+        .region(
+            "eu",
+            APP + "rules: [{name: r, override: true, nodeSelector: {a: rule, b: null, d: null}}]");
 
     assertThat(web("nodeSelector")).isEqualTo(Yaml.parse("{a: rule, c: base}"));
     assertThat(web("values").findValuesAsText("outcome")).contains("overridden");
@@ -70,7 +76,11 @@ class RulesTest {
   void anOutrankedRuleLendsNobodyItsOverride() {
     project
         .base("app", deployment("web", "nodeSelector: {a: base}"))
-        .region("eu", APP + "rules: [{name: low, override: true, nodeSelector: {a: low}}, {name: high, priority: 1, nodeSelector: {a: high}}]");
+        .region(
+            "eu",
+            APP
+                + "rules: [{name: low, override: true, nodeSelector: {a: low}}, {name: high,"
+                + " priority: 1, nodeSelector: {a: high}}]");
 
     project.compile().isRefused("base-conflict");
   }
@@ -90,11 +100,16 @@ class RulesTest {
   void matchesPick(String match, String expected) {
     project
         .base("app", deployment("web", ""), deployment("web.x", ""), daemonSet("agent", ""))
-        .region("eu", APP + "rules: [{name: r, match: " + match + ", tolerations: [{key: picked}]}]");
+        .region(
+            "eu", APP + "rules: [{name: r, match: " + match + ", tolerations: [{key: picked}]}]");
 
-    JsonNode workloads = project.run("explain", "--format", "json").succeeds().json().at("/regions/0/workloads");
+    JsonNode workloads =
+        project.run("explain", "--format", "json").succeeds().json().at("/regions/0/workloads");
 
-    assertThat(workloads).filteredOn(one -> !one.get("tolerations").isEmpty()).map(one -> one.get("name").asText()).containsExactly(expected.split(" "));
+    assertThat(workloads)
+        .filteredOn(one -> !one.get("tolerations").isEmpty())
+        .map(one -> one.get("name").asText())
+        .containsExactly(expected.split(" "));
   }
 
   @Test
@@ -128,7 +143,11 @@ class RulesTest {
 
     assertThat(project.compile().succeeds().codes()).isEmpty();
     assertThat(project.run("check", "--region", "eu").succeeds().codes()).isEmpty();
-    project.edit("policies/all.yaml", "[db]", "[dbs]").compile().isRefused("unmatched-rule").says("`db`");
+    project
+        .edit("policies/all.yaml", "[db]", "[dbs]")
+        .compile()
+        .isRefused("unmatched-rule")
+        .says("`db`");
     project.edit("policies/all.yaml", "name: r,", "name: r, optional: true,").compile().succeeds();
   }
 
@@ -136,12 +155,15 @@ class RulesTest {
   void aMisspeltExclusionIsPointedOut() {
     project.region("eu", APP + "nodeSelector: {a: b}\nexclude: {names: [wbe]}");
 
-    assertThat(project.compile().succeeds().says("`web`").codes()).containsExactly("unmatched-name");
+    assertThat(project.compile().succeeds().says("`web`").codes())
+        .containsExactly("unmatched-name");
   }
 
   @Test
   void narrowingANodeAgentInPassingIsAWarning() {
-    project.base("app", daemonSet("agent", "")).region("eu", APP + "rules: [{name: r, nodeSelector: {a: b}}]");
+    project
+        .base("app", daemonSet("agent", ""))
+        .region("eu", APP + "rules: [{name: r, nodeSelector: {a: b}}]");
     assertThat(project.compile().succeeds().codes()).containsExactly("narrowed-agent");
 
     project.edit("policies/eu.yaml", "name: r,", "name: r, match: {kinds: [DaemonSet]},");
@@ -150,7 +172,9 @@ class RulesTest {
 
   @Test
   void aFaultThatRegionsShareIsReportedOnce() {
-    project.base("app", deployment("web", "nodeSelector: {a: base}")).policy("all", "nodeSelector: {a: shared}");
+    project
+        .base("app", deployment("web", "nodeSelector: {a: base}"))
+        .policy("all", "nodeSelector: {a: shared}");
     for (int i = 0; i < 20; i++) {
       project.region("r" + i, APP);
     }
@@ -162,7 +186,10 @@ class RulesTest {
   void oneRunReportsFaultsOfEveryStage() {
     project
         .region("a", APP + "nodeSelecter: {}")
-        .region("b", "apps: {app: {base: bases/app}, gone: {base: bases/gone}}\nrules: [{name: x, nodeSelector: {a: x}}, {name: y, nodeSelector: {a: y}}]")
+        .region(
+            "b",
+            "apps: {app: {base: bases/app}, gone: {base: bases/gone}}\n"
+                + "rules: [{name: x, nodeSelector: {a: x}}, {name: y, nodeSelector: {a: y}}]")
         .region("c", APP + "rules: [{name: r, match: {apps: [nope]}, nodeSelector: {a: b}}]");
 
     project.compile().isRefused("unknown-field", "missing-base", "rule-conflict", "unmatched-rule");
@@ -182,11 +209,15 @@ class RulesTest {
 
   @Test
   void aRulesNameStaysInItsComment() {
-    project.region("eu", APP + "rules: [{name: \"a: [b] # \\u202e ${c}\", tolerations: [{key: a}]}]").compile().succeeds();
+    project
+        .region("eu", APP + "rules: [{name: \"a: [b] # \\u202e ${c}\", tolerations: [{key: a}]}]")
+        .compile()
+        .succeeds();
 
     assertThat(Yaml.parse(project.read("overlays/eu/app/kustomization.yaml")).fieldNames())
         .toIterable()
         .containsExactly("apiVersion", "kind", "resources", "patches");
-    assertThat(project.read("overlays/eu/app/deployment-web.yaml")).contains("rule a: [b] # \\u202e ${c} of Region eu");
+    assertThat(project.read("overlays/eu/app/deployment-web.yaml"))
+        .contains("rule a: [b] # \\u202e ${c} of Region eu");
   }
 }

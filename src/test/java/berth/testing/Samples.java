@@ -18,15 +18,15 @@ public final class Samples {
 
   public static String workload(String apiVersion, String kind, String name, String podFields) {
     return """
-        apiVersion: %s
-        kind: %s
-        metadata:
-          name: %s
-        spec:
-          template:
-            metadata: {labels: {app: %s}}
-            spec: {containers: [{name: main, image: main}], %s}
-        """
+    apiVersion: %s
+    kind: %s
+    metadata:
+      name: %s
+    spec:
+      template:
+        metadata: {labels: {app: %s}}
+        spec: {containers: [{name: main, image: main}], %s}
+    """
         .formatted(apiVersion, kind, name, name, podFields);
   }
 
@@ -37,6 +37,8 @@ public final class Samples {
 
   /** The repository's own project, without its overlays. */
   public static Workspace exampleProject(Path root) {
-    return new Workspace(root).copy(Path.of("examples/bases"), "examples/bases").copy(Path.of("policies"), "policies");
+    return new Workspace(root)
+        .copy(Path.of("examples/bases"), "examples/bases")
+        .copy(Path.of("policies"), "policies");
   }
 }

@@ -21,7 +21,8 @@ class GateTest {
   private static final String STAGING = "  staging: {base: bases/jupyterhub, namespace: staging}\n";
   private static final String STAGING_KEY = GATE_KEY.replace("jhub", "staging");
   private static final String GATE = "prePuller: {gate: nidhogg}\n";
-  private static final String POOLS = "pools:\n  core: {labels: {pool: core}}\n  users: {labels: {pool: users}, gated: true}\n";
+  private static final String POOLS =
+      "pools:\n  core: {labels: {pool: core}}\n  users: {labels: {pool: users}, gated: true}\n";
   private Workspace project;
 
   @BeforeEach
@@ -36,11 +37,16 @@ class GateTest {
 
   private JsonNode patchedConfiguration() {
     project.compile().succeeds();
-    return Yaml.json(Yaml.parse(project.read("overlays/eu/nidhogg/configmap-nidhogg.yaml")).at("/1/value").asText());
+    return Yaml.json(
+        Yaml.parse(project.read("overlays/eu/nidhogg/configmap-nidhogg.yaml"))
+            .at("/1/value")
+            .asText());
   }
 
   private List<String> gatesOf(String app, String workload) {
-    return project.explain("eu", app, workload).get("tolerations").findValuesAsText("key").stream().filter(key -> !key.startsWith("hub.")).toList();
+    return project.explain("eu", app, workload).get("tolerations").findValuesAsText("key").stream()
+        .filter(key -> !key.startsWith("hub."))
+        .toList();
   }
 
   private void configureBase(String json) {
@@ -56,18 +62,27 @@ class GateTest {
     assertThat(gatesOf("hub", "hook-image-puller")).containsExactly(GATE_KEY);
     assertThat(gatesOf("hub", "user-placeholder")).isEmpty();
     assertThat(standaloneConfiguration())
-        .isEqualTo(Yaml.parse("{daemonsets: [{name: continuous-image-puller, namespace: jhub}], nodeSelector: [pool=users], taintNamePrefix: nidhogg.uswitch.com}"));
+        .isEqualTo(
+            Yaml.parse(
+                "{daemonsets: [{name: continuous-image-puller, namespace: jhub}], nodeSelector:"
+                    + " [pool=users], taintNamePrefix: nidhogg.uswitch.com}"));
   }
 
   @Test
   void theRegionsNidhoggKeepsItsOtherSettingsAndRestartsOnAChange() {
-    configureBase("{\"taintNamePrefix\": \"gate.example.com\", \"taintRemovalDelayInSeconds\": 5, \"nodeSelector\": [\"old\"]}");
+    configureBase(
+        "{\"taintNamePrefix\": \"gate.example.com\", \"taintRemovalDelayInSeconds\": 5,"
+            + " \"nodeSelector\": [\"old\"]}");
     project.region("eu", HUB + NIDHOGG + GATE + POOLS);
 
     assertThat(patchedConfiguration())
         .isEqualTo(
-            Yaml.parse("{daemonsets: [{name: continuous-image-puller, namespace: jhub}], nodeSelector: [pool=users], taintNamePrefix: gate.example.com, taintRemovalDelayInSeconds: 5}"));
-    assertThat(gatesOf("hub", "continuous-image-puller")).containsExactly("gate.example.com/jhub.continuous-image-puller");
+            Yaml.parse(
+                "{daemonsets: [{name: continuous-image-puller, namespace: jhub}], nodeSelector:"
+                    + " [pool=users], taintNamePrefix: gate.example.com,"
+                    + " taintRemovalDelayInSeconds: 5}"));
+    assertThat(gatesOf("hub", "continuous-image-puller"))
+        .containsExactly("gate.example.com/jhub.continuous-image-puller");
     String restart = project.read("overlays/eu/nidhogg/statefulset-nidhogg.yaml");
     project.edit("policies/eu.yaml", "{pool: users}", "{pool: people}").compile().succeeds();
     assertThat(project.read("overlays/eu/nidhogg/statefulset-nidhogg.yaml")).isNotEqualTo(restart);
@@ -77,9 +92,14 @@ class GateTest {
   void anotherDaemonSetThatNidhoggWatchesIsNeverDroppedSilently() {
     configureBase("{\"daemonsets\": [{\"name\": \"kiam\", \"namespace\": \"kube-system\"}]}");
 
-    project.region("eu", HUB + NIDHOGG + GATE + POOLS).compile().isRefused("invalid-gate").says("kube-system/kiam");
+    project
+        .region("eu", HUB + NIDHOGG + GATE + POOLS)
+        .compile()
+        .isRefused("invalid-gate")
+        .says("kube-system/kiam");
     project.edit("policies/eu.yaml", "gate: nidhogg", "gate: {keepDaemonSets: true}");
-    assertThat(patchedConfiguration().findValuesAsText("name")).containsExactly("kiam", "continuous-image-puller");
+    assertThat(patchedConfiguration().findValuesAsText("name"))
+        .containsExactly("kiam", "continuous-image-puller");
   }
 
   @ParameterizedTest
@@ -93,13 +113,21 @@ class GateTest {
           {team: a}          | {gpu: b}           | {core: x}          | !core
           {pool: a, disk: x} | {pool: b, disk: y} | {pool: a, disk: y} |
           """)
-  void oneSelectorPicksExactlyTheGatedPoolsOrCompileRefuses(String a, String b, String open, String selector) {
-    project.region("eu", HUB + GATE + "pools: {a: {labels: %s, gated: true}, b: {labels: %s, gated: true}, open: {labels: %s}}".formatted(a, b, open));
+  void oneSelectorPicksExactlyTheGatedPoolsOrCompileRefuses(
+      String a, String b, String open, String selector) {
+    project.region(
+        "eu",
+        HUB
+            + GATE
+            + "pools: {a: {labels: %s, gated: true}, b: {labels: %s, gated: true}, open: {labels: %s}}"
+                .formatted(a, b, open));
 
     if (selector == null) {
       project.compile().isRefused("invalid-gate").says("without open");
     } else {
-      assertThat(standaloneConfiguration().get("nodeSelector")).map(JsonNode::asText).containsExactly(selector);
+      assertThat(standaloneConfiguration().get("nodeSelector"))
+          .map(JsonNode::asText)
+          .containsExactly(selector);
     }
   }
 
@@ -107,16 +135,28 @@ class GateTest {
   void hubsThatShareAPoolTolerateEachOthersGates() {
     project.region("eu", HUB + STAGING + GATE + POOLS);
 
-    assertThat(standaloneConfiguration().findValuesAsText("namespace")).containsExactly("jhub", "staging");
-    assertThat(gatesOf("staging", "continuous-image-puller")).containsExactly(GATE_KEY, STAGING_KEY);
+    assertThat(standaloneConfiguration().findValuesAsText("namespace"))
+        .containsExactly("jhub", "staging");
+    assertThat(gatesOf("staging", "continuous-image-puller"))
+        .containsExactly(GATE_KEY, STAGING_KEY);
   }
 
   @Test
   void hubsWithPoolsOfTheirOwnNeedSelectorsOfTheirOwn() {
-    String pools = "pools:\n  core: {labels: {pool: core}}\n  a: {labels: {pool: a}, gated: [hub]}\n  b: {labels: {pool: b}, gated: [staging]}\n";
-    project.region("eu", HUB + STAGING + GATE + pools).compile().isRefused("invalid-gate").says("one selector");
+    String pools =
+        "pools:\n"
+            + "  core: {labels: {pool: core}}\n"
+            + "  a: {labels: {pool: a}, gated: [hub]}\n"
+            + "  b: {labels: {pool: b}, gated: [staging]}\n";
+    project
+        .region("eu", HUB + STAGING + GATE + pools)
+        .compile()
+        .isRefused("invalid-gate")
+        .says("one selector");
 
-    String rules = "rules: [{name: a, match: {apps: [hub], roles: [user]}, pools: [a]}, {name: b, match: {apps: [staging], roles: [user]}, pools: [b]}]";
+    String rules =
+        "rules: [{name: a, match: {apps: [hub], roles: [user]}, pools: [a]}, {name: b, match:"
+            + " {apps: [staging], roles: [user]}, pools: [b]}]";
     project.region("eu", HUB + STAGING + GATE + pools + rules);
     assertThat(standaloneConfiguration().has("nodeSelector")).isFalse();
     assertThat(gatesOf("staging", "hook-image-puller")).containsExactly(STAGING_KEY);
@@ -124,16 +164,27 @@ class GateTest {
 
   @Test
   void aPoolThatOnlyAProfileReachesIsAWarningOrIfGatedAnError() {
-    String gpu = "  gpu: {labels: {pool: gpu}, taints: [{key: gpu, effect: NoSchedule}], gated: false}\n";
-    project.region("eu", HUB + GATE + POOLS + gpu + "rules: [{name: r, match: {profiles: [gpu]}, pools: [gpu]}]");
+    String gpu =
+        "  gpu: {labels: {pool: gpu}, taints: [{key: gpu, effect: NoSchedule}], gated: false}\n";
+    project.region(
+        "eu",
+        HUB + GATE + POOLS + gpu + "rules: [{name: r, match: {profiles: [gpu]}, pools: [gpu]}]");
 
     assertThat(project.compile().succeeds().codes()).containsExactly("pool-not-prepulled");
-    project.edit("policies/eu.yaml", "gated: false", "gated: true").compile().isRefused("gate-never-opens");
+    project
+        .edit("policies/eu.yaml", "gated: false", "gated: true")
+        .compile()
+        .isRefused("gate-never-opens");
   }
 
   @Test
   void thePullerMustReachEveryNodeOfAMixedPool() {
-    project.region("eu", HUB + GATE + POOLS.replace("{pool: users}", "{pool: users, disk: [hdd, ssd]}") + "rules: [{name: r, match: {roles: [user]}, nodeSelector: {disk: ssd}}]");
+    project.region(
+        "eu",
+        HUB
+            + GATE
+            + POOLS.replace("{pool: users}", "{pool: users, disk: [hdd, ssd]}")
+            + "rules: [{name: r, match: {roles: [user]}, nodeSelector: {disk: ssd}}]");
 
     project.compile().isRefused("gate-never-opens").says("only some nodes");
   }
@@ -141,27 +192,60 @@ class GateTest {
   @ParameterizedTest
   @CsvSource({"hook-image-awaiter", "nidhogg"})
   void aFirstInstallNeedsAnUngatedPoolFor(String name) {
-    project.region("eu", HUB + NIDHOGG + GATE + POOLS + "rules: [{name: r, match: {names: [" + name + "]}, pools: [users]}]");
+    project.region(
+        "eu",
+        HUB
+            + NIDHOGG
+            + GATE
+            + POOLS
+            + "rules: [{name: r, match: {names: ["
+            + name
+            + "]}, pools: [users]}]");
 
     project.compile().isRefused("install-deadlock").says(name);
   }
 
   @Test
   void anotherControllersGateWorksThroughExtraTolerations() {
-    String pools = POOLS.replace("gated: true", "taints: [{key: readiness.k8s.io/images, value: pending, effect: NoSchedule}]");
-    project.region("eu", HUB + "prePuller: {extraTolerations: [{key: readiness.k8s.io/images, operator: Exists}]}\n" + pools + "rules: [{name: r, match: {roles: [user]}, pools: [users]}]");
+    String pools =
+        POOLS.replace(
+            "gated: true",
+            "taints: [{key: readiness.k8s.io/images, value: pending, effect: NoSchedule}]");
+    project.region(
+        "eu",
+        HUB
+            + "prePuller: {extraTolerations: [{key: readiness.k8s.io/images, operator: Exists}]}\n"
+            + pools
+            + "rules: [{name: r, match: {roles: [user]}, pools: [users]}]");
 
-    assertThat(project.compile().succeeds().out()).contains("readiness.k8s.io/images=pending:NoSchedule  on eu/users");
+    assertThat(project.compile().succeeds().out())
+        .contains("readiness.k8s.io/images=pending:NoSchedule  on eu/users");
     assertThat(gatesOf("hub", "user-placeholder")).isEmpty();
     assertThat(project.files("overlays")).doesNotContainKey("eu/nidhogg-config.yaml");
   }
 
   @Test
   void aGateNeedsATaintAPullerAndAKeyThatFits() {
-    project.region("eu", HUB + POOLS).compile().isRefused("invalid-gate").says("nothing says what the gate's taint is");
-    project.region("eu", "apps: {ide: {base: bases/vscode}}\n" + POOLS).compile().isRefused("gate-never-opens");
-    project.region("eu", HUB.replace(", namespace: jhub", "") + GATE + POOLS).compile().isRefused("invalid-gate").says("Set `namespace`");
-    project.region("eu", HUB.replace("jhub}", "j".repeat(40) + "}") + GATE + POOLS).compile().isRefused("invalid-gate").says("63");
-    assertThat(project.region("eu", HUB + GATE).compile().succeeds().codes()).containsExactly("unused-gate");
+    project
+        .region("eu", HUB + POOLS)
+        .compile()
+        .isRefused("invalid-gate")
+        .says("nothing says what the gate's taint is");
+    project
+        .region("eu", "apps: {ide: {base: bases/vscode}}\n" + POOLS)
+        .compile()
+        .isRefused("gate-never-opens");
+    project
+        .region("eu", HUB.replace(", namespace: jhub", "") + GATE + POOLS)
+        .compile()
+        .isRefused("invalid-gate")
+        .says("Set `namespace`");
+    project
+        .region("eu", HUB.replace("jhub}", "j".repeat(40) + "}") + GATE + POOLS)
+        .compile()
+        .isRefused("invalid-gate")
+        .says("63");
+    assertThat(project.region("eu", HUB + GATE).compile().succeeds().codes())
+        .containsExactly("unused-gate");
   }
 }
