@@ -246,7 +246,8 @@
       <id>lint</id>
       <properties>
         <lint.strict>true</lint.strict>
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+        <!-- The formatter splits long strings, which that check would then complain of. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF</errorprone>
       </properties>
       <build>
         <plugins>
