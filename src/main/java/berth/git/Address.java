@@ -125,16 +125,23 @@ final class Address {
 
   /** The repository's page on its forge. */
   URI webUrl() {
+    if (kind == Kind.FOLDER) {
+      throw onNoForge();
+    }
     try {
       return kind == Kind.HTTP
           ? new URI(uri.toASCIIString())
           : new URI("https", host(), "/" + name(), null);
     } catch (URISyntaxException e) {
-      throw new Failure(
-          Code.USAGE,
-          this + " is on no forge, so it takes no pull request",
-          "Use --push, or a repository on GitHub, GitLab, Gitea or Forgejo.");
+      throw onNoForge();
     }
+  }
+
+  private Failure onNoForge() {
+    return new Failure(
+        Code.USAGE,
+        this + " is on no forge, so it takes no pull request",
+        "Use --push, or a repository on GitHub, GitLab, Gitea or Forgejo.");
   }
 
   @Override

@@ -61,7 +61,9 @@ final class Checkout implements AutoCloseable {
     close();
     throw new Failure(
         Code.GIT_FAILED,
-        "the repository names its objects by " + Words.printable(format) + ", which JGit cannot",
+        "the repository names its objects by "
+            + Words.printable(format)
+            + ", which berth cannot read",
         "Run `berth compile`, and commit the overlays with `git`.");
   }
 

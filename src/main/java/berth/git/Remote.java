@@ -3,6 +3,7 @@ package berth.git;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.lib.RepositoryCache.FileKey;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.storage.pack.PackConfig;
 import org.eclipse.jgit.transport.FetchConnection;
@@ -28,6 +30,7 @@ import org.eclipse.jgit.transport.PushResult;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -75,14 +78,28 @@ final class Remote implements AutoCloseable {
   }
 
   Optional<String> defaultBranch() throws IOException {
+    File local =
+        address.kind == Address.Kind.FOLDER
+            ? FileKey.resolve(new File(address.uri.getPath()), FS.DETECTED)
+            : null;
+    if (local != null) {
+      // JGit's protocol does not tell an empty repository's. A forge adopts the first one pushed.
+      try (Repository repository = new FileRepositoryBuilder().setGitDir(local).build()) {
+        return branchOf(repository.exactRef(Constants.HEAD));
+      }
+    }
     try (Transport transport = open();
         FetchConnection connection = transport.openFetch(List.of(new RefSpec(Constants.HEAD)))) {
-      return Optional.ofNullable(connection.getRef(Constants.HEAD))
-          .filter(Ref::isSymbolic)
-          .map(head -> Repository.shortenRefName(head.getLeaf().getName()));
+      return branchOf(connection.getRef(Constants.HEAD));
     } catch (TransportException | NotSupportedException e) {
       throw unreachable(e);
     }
+  }
+
+  private static Optional<String> branchOf(@Nullable Ref head) {
+    return Optional.ofNullable(head)
+        .filter(Ref::isSymbolic)
+        .map(ref -> Repository.shortenRefName(ref.getLeaf().getName()));
   }
 
   /** Fetches a branch to a depth, and returns its tip, if it exists. */
@@ -141,6 +158,8 @@ final class Remote implements AutoCloseable {
   private Transport open() throws IOException {
     Transport transport = Transport.open(store, address.uri);
     transport.setTimeout((int) silence.toSeconds());
+    // A partial clone may lack what a thin pack would refer to.
+    transport.setFetchThin(false);
     PackConfig pack = new PackConfig();
     // Looking for deltas among small files takes longer than sending them.
     pack.setDeltaCompress(false);

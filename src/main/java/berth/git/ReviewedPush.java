@@ -14,6 +14,7 @@ import berth.forge.Forge;
 import berth.forge.Proposal;
 import berth.forge.PullRequest;
 import java.io.IOException;
+import java.net.URI;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -78,6 +79,7 @@ final class ReviewedPush {
   }
 
   private Forge forge() {
+    URI page = route.target.address.webUrl();
     String token =
         job.config()
             .variable(HttpAccess.TOKEN)
@@ -92,7 +94,7 @@ final class ReviewedPush {
                         Code.USAGE,
                         "a pull request needs a token for the forge",
                         "Set " + HttpAccess.TOKEN + " to one that may open pull requests."));
-    return Forge.of(route.target.address.webUrl(), review.forge(), review.api(), token);
+    return Forge.of(page, review.forge(), review.api(), token);
   }
 
   /** Jobs that publish different folders or regions each get a branch. */

@@ -98,6 +98,20 @@ class LocalPublishIT {
   }
 
   @Test
+  void commitsToAReftableRepository() throws Exception {
+    Clone table = Clone.of(repo.root(), folder.resolve("table"), "--ref-format=reftable");
+    assertThat(table.publish().path("commit").asText()).isEqualTo(table.git("rev-parse", "HEAD"));
+    table.assertCleanAndSound();
+  }
+
+  @Test
+  void otherCommandsLoadNoClassOfJGit() {
+    assertThat(repo.berth("compile").env("JAVA_TOOL_OPTIONS", "-verbose:class").output())
+        .contains("berth.cli.PublishCommand")
+        .doesNotContain("org.eclipse.jgit");
+  }
+
+  @Test
   void aBaseInASubmoduleCountsAsCommittedAndIsCarried() throws Exception {
     Clone bases = Clone.of(repo.root(), folder.resolve("bases"));
     repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", bases.root(), "vendor");

@@ -197,6 +197,12 @@ class PushTest {
     }
 
     @Test
+    void startsTheBranchThatAnEmptyRepositoryExpects() throws Exception {
+      gitops.write("HEAD", "ref: refs/heads/trunk\n");
+      assertThat(run().push().branch()).isEqualTo("trunk");
+    }
+
+    @Test
     void oneRegionKeepsTheOthersBases() throws Exception {
       author.write("policies/us.yaml", "ide 1").commitAndPush();
       run().push();
