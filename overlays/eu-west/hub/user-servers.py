@@ -27,23 +27,35 @@ def _berth_install(policy_json):
         return value
 
     def slug_of(profile):
-        if "slug" in profile:
+        if profile.get("slug"):
             return profile["slug"]
         from slugify import slugify
 
-        return slugify(profile["displayName"])
+        return slugify(profile["display_name"])
 
-    def edit_for(options):
-        def chosen(profile, option):
+    def by_default(entries):
+        """Read from the hub, because Helm reorders choices and so decides which one is first."""
+        marked = [name for name, entry in entries.items() if entry.get("default")]
+        return next(iter(marked or entries), None)
+
+    def edit_for(spawner):
+        options = spawner.user_options or {}
+        offered = {}
+        if policy["profiles"] and not callable(spawner.profile_list):
+            for profile in spawner.profile_list:
+                offered.setdefault(slug_of(profile), profile)
+        slug = options.get("profile") or by_default(offered)
+
+        def chosen(option):
             if options.get(option + "--unlisted-choice"):
                 return "unlisted_choice"
-            return str(options.get(option) or profile["defaultChoices"].get(option))
+            definition = offered.get(slug, {}).get("profile_options", {}).get(option, {})
+            return str(options.get(option) or by_default(definition.get("choices", {})))
 
-        slug = options.get("profile")
         for profile in policy["profiles"]:
-            if slug_of(profile) == slug if slug else profile["isDefault"]:
+            if slug_of(profile) == slug:
                 for variant in profile["variants"]:
-                    if all(chosen(profile, o) == c for o, c in variant["choices"].items()):
+                    if all(chosen(o) == c for o, c in variant["choices"].items()):
                         return variant["edit"]
         return policy["default"]
 
@@ -112,7 +124,7 @@ def _berth_install(policy_json):
         spec.affinity = affinity or None
 
     def place(spawner, pod):
-        edit = copy.deepcopy(edit_for(spawner.user_options or {}))
+        edit = copy.deepcopy(edit_for(spawner))
         tolerate(pod.spec, edit, spawner.log)
         select(pod.spec, edit, spawner.log)
         if edit.keys() & {"require", "unrequire", "prefer", "unprefer"}:
@@ -177,8 +189,6 @@ _berth_install(r'''
   "profiles": [
     {
       "slug": "gpu",
-      "isDefault": false,
-      "defaultChoices": {},
       "variants": [
         {
           "choices": {},

@@ -1,5 +1,6 @@
 package berth.platform.jupyterhub;
 
+import java.util.TreeMap;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.platform.Resources;
@@ -39,6 +40,11 @@ record HubValues(Node values, Node defaults, Position holder) {
     Pointer path = Pointer.parse(dotted);
     Node value = values.at(path);
     return value instanceof Node.Missing ? defaults.at(path) : value;
+  }
+
+  /** A map's fields, which Helm sorts on their way to the hub. */
+  Map<String, Node> asTheHubReads(Node map) {
+    return defaults.isNull() ? map.fields() : new TreeMap<>(map.fields());
   }
 
   List<Given> tolerations(String... lists) {

@@ -69,15 +69,8 @@ final class SpawnHook {
     Map<String, Object> profile =
         offer.displayName().isEmpty()
             ? Nodes.map("slug", offer.slug())
-            : Nodes.map("displayName", offer.displayName());
-    profile.putAll(
-        Nodes.map(
-            "isDefault",
-            offer.isDefault(),
-            "defaultChoices",
-            offer.defaultChoices(),
-            "variants",
-            variants));
+            : Nodes.map("display_name", offer.displayName());
+    profile.put("variants", variants);
     return differs ? Optional.of(profile) : Optional.empty();
   }
 

@@ -31,12 +31,7 @@ final class UserServers {
    *
    * @param displayName set when the hub must derive the slug itself
    */
-  record Offer(
-      String slug,
-      String displayName,
-      boolean isDefault,
-      Map<String, String> defaultChoices,
-      List<Variant> variants) {}
+  record Offer(String slug, String displayName, List<Variant> variants) {}
 
   private final HubValues values;
   private final WorkloadId id;
@@ -60,24 +55,13 @@ final class UserServers {
     Spawner spawner = Spawner.of(values);
     addWorkload("", new Draft(Map.of(), spawner));
     Node configured = values.get("hub.config.KubeSpawner.profile_list");
-    List<Node> profiles =
-        (configured.isPresent() ? configured : values.get("singleuser.profileList")).items();
-    int byDefault = indexOfDefault(profiles);
-    for (int i = 0; i < profiles.size(); i++) {
-      addProfile(profiles.get(i), i == byDefault, spawner);
+    for (Node profile :
+        (configured.isPresent() ? configured : values.get("singleuser.profileList")).items()) {
+      addProfile(profile, spawner);
     }
   }
 
-  private static int indexOfDefault(List<Node> candidates) {
-    for (int i = 0; i < candidates.size(); i++) {
-      if (candidates.get(i).get("default").isTrue()) {
-        return i;
-      }
-    }
-    return 0;
-  }
-
-  private void addProfile(Node profile, boolean isDefault, Spawner spawner) {
+  private void addProfile(Node profile, Spawner spawner) {
     String displayName = profile.get("display_name").text();
     String derived = Slugs.of(displayName);
     String slug = profile.get("slug").textOr(derived.isEmpty() ? displayName : derived);
@@ -86,23 +70,16 @@ final class UserServers {
     }
     Choices chooser = new Choices(values, survey);
     List<Draft> drafts = List.of(new Draft(Map.of(), chooser.apply(spawner, profile, slug)));
-    Map<String, String> defaultChoices = new TreeMap<>();
-    for (Map.Entry<String, Node> option : profile.get("profile_options").fields().entrySet()) {
-      Map<String, Node> choices = option.getValue().get("choices").fields();
+    for (Map.Entry<String, Node> option :
+        values.asTheHubReads(profile.get("profile_options")).entrySet()) {
       drafts = chooser.branch(drafts, slug, option.getKey(), option.getValue());
-      if (drafts.stream().anyMatch(draft -> draft.choices().containsKey(option.getKey()))
-          && !choices.isEmpty()) {
-        defaultChoices.put(
-            option.getKey(),
-            List.copyOf(choices.keySet()).get(indexOfDefault(List.copyOf(choices.values()))));
-      }
     }
     List<Variant> variants = new ArrayList<>();
     for (Draft draft : drafts) {
       variants.add(new Variant(draft.choices(), addWorkload(slug, draft)));
     }
     boolean certain = profile.get("slug").isPresent() || Slugs.isCertain(displayName);
-    offers.add(new Offer(slug, certain ? "" : displayName, isDefault, defaultChoices, variants));
+    offers.add(new Offer(slug, certain ? "" : displayName, variants));
   }
 
   private Workload addWorkload(String slug, Draft draft) {

@@ -1,0 +1,8 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: migrate, image: "flyway/flyway:11", args: [migrate]}]

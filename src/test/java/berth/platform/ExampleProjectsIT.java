@@ -1,0 +1,30 @@
+package berth.platform;
+
+import java.util.List;
+import java.nio.file.Path;
+import berth.testing.Workspace;
+import berth.testing.Kustomize;
+import berth.testing.Yaml;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ExampleProjectsIT {
+  @ParameterizedTest
+  @MethodSource("berth.platform.ExampleProjectsTest#projects")
+  void everyOverlayBuildsAndPlacesSomething(Path project) {
+    List<Path> overlays =
+        new Workspace(project)
+            .files("overlays").keySet().stream()
+                .filter(file -> file.endsWith("/kustomization.yaml"))
+                .map(file -> project.resolve("overlays").resolve(file).getParent())
+                .toList();
+
+    assertThat(overlays)
+        .isNotEmpty()
+        .allSatisfy(
+            overlay ->
+                assertThat(Yaml.tree(Kustomize.build(overlay)).findValues("nodeSelector"))
+                    .isNotEmpty());
+  }
+}

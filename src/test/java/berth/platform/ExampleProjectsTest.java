@@ -1,0 +1,24 @@
+package berth.platform;
+
+import java.util.stream.Stream;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import berth.testing.Workspace;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ExampleProjectsTest {
+  static Stream<Path> projects() throws IOException {
+    try (Stream<Path> folders = Files.list(Path.of("examples/platforms").toAbsolutePath())) {
+      return folders.sorted().toList().stream();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("projects")
+  void isFreshAndHasNoWarnings(Path project) {
+    assertThat(new Workspace(project).run("check").succeeds().codes()).isEmpty();
+  }
+}

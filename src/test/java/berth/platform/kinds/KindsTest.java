@@ -1,0 +1,125 @@
+package berth.platform.kinds;
+
+import java.nio.file.Path;
+import berth.testing.Workspace;
+import berth.platform.Route;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What berth says of the pods that it cannot simply patch. */
+class KindsTest {
+  private static final String SPOT = "tolerations: [{key: spot, operator: Exists}]\n";
+  private static final String POD = "{containers: [{name: main, image: example}]}";
+  private static final String KAFKA = object("kafka.strimzi.io/v1", "Kafka", "{kafka: {}}");
+  private static final String POOL =
+      object("kafka.strimzi.io/v1", "KafkaNodePool", "{}")
+          .replace("name: x", "name: x, labels: {strimzi.io/cluster: x}");
+
+  private final Workspace project;
+
+  KindsTest(@TempDir Path root) {
+    project = new Workspace(root);
+  }
+
+  private static String object(String apiVersion, String kind, String spec) {
+    return "apiVersion: %s\nkind: %s\nmetadata: {name: x}\nspec: %s\n"
+        .formatted(apiVersion, kind, spec);
+  }
+
+  private Workspace.Run compile(String region, String... objects) {
+    return project.base("demo", objects).region("eu", Route.APP + region).compile();
+  }
+
+  private static String rule(String match) {
+    return "rules: [{name: r, match: " + match + ", " + SPOT.strip() + "}]";
+  }
+
+  @Test
+  void aJobIsPlacedAndSaidToNeedRecreation() {
+    String job = object("batch/v1", "Job", "{template: {spec: " + POD + "}}");
+
+    assertThat(compile(SPOT, job).succeeds().codes()).containsExactly("needs-recreation");
+    assertThat(project.files("overlays").toString()).contains("spot").doesNotContain("Force");
+    assertThat(compile(SPOT + "recreate: {kinds: [Job]}", job).succeeds().codes()).isEmpty();
+    String hook = job.replace("name: x", "name: x, annotations: {argocd.argoproj.io/hook: Sync}");
+    assertThat(compile(SPOT, hook).succeeds().codes()).isEmpty();
+  }
+
+  @Test
+  void aRunningPodMayGainOnlyTolerations() {
+    String pod = object("v1", "Pod", POD);
+
+    assertThat(compile(SPOT, pod).succeeds().codes()).isEmpty();
+    assertThat(compile("nodeSelector: {a: b}", pod).codes()).containsExactly("needs-recreation");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{template: {spec: " + POD + "}}",
+        "{nodeSets: [{podTemplate: {spec: {priority: 1}}}]}",
+        "{tolerations: [{operator: Exists}]}"
+      })
+  void anUnknownKindIsNeverPassedOver(String spec) {
+    String unknown = object("example.org/v1", "Deployment", spec);
+
+    compile(SPOT, unknown).isRefused("unknown-kind").says("kind: WorkloadKind");
+    assertThat(compile("", unknown).succeeds().codes()).containsExactly("unseen-placement");
+    project.document("WorkloadKind", "own", "{group: example.org, kinds: [Deployment], pods: []}");
+    assertThat(compile("", unknown).succeeds().codes()).isEmpty();
+  }
+
+  @Test
+  void refusesAFieldThatTheKindLacks() {
+    project.document(
+        "WorkloadKind",
+        "own",
+        "{group: example.org, kinds: [Own], pods: [{at: spec, tolerations: none}]}");
+
+    compile(SPOT, object("example.org/v1", "Own", "{}")).isRefused("cannot-place");
+  }
+
+  @Test
+  void namesKnativesFlagUnlessTheBaseUsesTheField() {
+    String service = object("serving.knative.dev/v1", "Service", "{template: {spec: %s}}");
+
+    assertThat(compile(SPOT, service.formatted(POD)).says("kubernetes.podspec-tolerations").codes())
+        .containsExactly("needs-feature");
+    assertThat(compile(SPOT, service.formatted("{tolerations: []}")).succeeds().codes()).isEmpty();
+  }
+
+  @Test
+  void refusesASubmitterWhoseImageItCannotKnow() {
+    String job = object("ray.io/v1", "RayJob", "{clusterSelector: {ray.io/cluster: shared}}");
+
+    compile(SPOT, job).isRefused("cannot-place").says("submitterPodTemplate");
+  }
+
+  @Test
+  void aKafkaPoolWithoutATemplateGetsOnlyWhatItsKafkaGets() {
+    compile(rule("{kinds: [KafkaNodePool]}"), KAFKA, POOL)
+        .isRefused("cannot-place")
+        .says("template.pod");
+    assertThat(compile(rule("{kinds: [Kafka]}"), KAFKA, POOL).succeeds().codes()).isEmpty();
+    assertThat(compile(SPOT, KAFKA, POOL).succeeds().codes()).isEmpty();
+    assertThat(compile("", POOL).succeeds().codes()).containsExactly("unseen-placement");
+  }
+
+  @Test
+  void refusesATemplateThatWouldInheritWhatItIsExcludedFrom() {
+    String flow = object("argoproj.io/v1alpha1", "Workflow", "{templates: [{name: a}]}");
+
+    compile(SPOT + "exclude: {names: [x/a]}", flow).isRefused("cannot-place").says("Workflow/x/a");
+  }
+
+  @Test
+  void refusesAPodSpecPatchThatCouldUndoThePolicy() {
+    String flow = object("argoproj.io/v1alpha1", "Workflow", "{podSpecPatch: 'tolerations: []'}");
+
+    compile(SPOT, flow).isRefused("hidden-values");
+    compile("nodeSelector: {a: b}", flow).succeeds();
+  }
+}

@@ -1,0 +1,4 @@
+web: {}
+api:
+  podLabels: {}
+  schemas: {enabled: false, files: [], roles: []}

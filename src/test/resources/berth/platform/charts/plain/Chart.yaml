@@ -1,0 +1,4 @@
+apiVersion: v2
+name: plain
+version: 10.0.0
+description: A test chart that keeps only how values become placement.

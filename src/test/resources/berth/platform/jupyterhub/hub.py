@@ -1,0 +1,52 @@
+"""Configures a spawner as JupyterHub's chart does, and prints the pods of each user's spawns."""
+
+import asyncio
+import copy
+import json
+import sys
+
+from kubespawner import KubeSpawner
+from traitlets.config import Config
+
+job = json.load(sys.stdin)
+
+
+def value(path, default):
+    found = job["values"]
+    for key in path.split("."):
+        found = (found or {}).get(key)
+    return found or default
+
+
+c = Config()
+c.JupyterHub.spawner_class = KubeSpawner
+spawner = c.KubeSpawner
+spawner.tolerations = value("scheduling.userPods.tolerations", []) + value(
+    "singleuser.extraTolerations", []
+)
+spawner.node_selector = value("singleuser.nodeSelector", {})
+spawner.node_affinity_required = value("singleuser.extraNodeAffinity.required", [])
+spawner.node_affinity_preferred = value("singleuser.extraNodeAffinity.preferred", [])
+spawner.extra_pod_config = value("singleuser.extraPodConfig", {})
+spawner.profile_list = value("singleuser.profileList", [])
+if value("scheduling.userPods.nodeAffinity.matchNodePurpose", "") == "prefer":
+    purpose = {"key": "hub.jupyter.org/node-purpose", "operator": "In", "values": ["user"]}
+    spawner.node_affinity_preferred += [{"weight": 100, "preference": {"matchExpressions": [purpose]}}]
+spawner.update(value("hub.config.KubeSpawner", {}))
+
+namespace = {"c": c}
+for _, code in sorted(job["files"].items()) + sorted(value("hub.extraConfig", {}).items()):
+    exec(code, namespace)
+
+
+async def spawn_all(spawns):
+    spawner = c.JupyterHub.spawner_class(config=copy.deepcopy(c))
+    pods = []
+    for options in spawns:
+        spawner.user_options = options
+        spawner.run_pre_spawn_hook()
+        pods.append(await spawner.start())
+    return pods
+
+
+json.dump([asyncio.run(spawn_all(spawns)) for spawns in job["users"]], sys.stdout)
