@@ -49,7 +49,10 @@ public final class VerbatimWriter {
           scalar.written().contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED;
       ScalarStyle style = scalar.plain() ? ScalarStyle.PLAIN : quoted;
       ImplicitTuple untagged = new ImplicitTuple(true, true);
-      out.emit(new ScalarEvent(null, null, untagged, scalar.written(), null, null, style));
+      // The emitter quotes digits with a leading zero, which would make text of 0644.
+      boolean octal = scalar.plain() && scalar.written().matches("0[0-9_]+");
+      String written = octal ? String.valueOf(scalar.value()) : scalar.written();
+      out.emit(new ScalarEvent(null, null, untagged, written, null, null, style));
     } else if (node instanceof Node.Sequence) {
       out.emit(new SequenceStartEvent(null, null, true, null, null, FlowStyle.BLOCK));
       for (Node item : node.items()) {

@@ -1,13 +1,14 @@
 package berth.platform;
 
-import java.util.List;
-import java.nio.file.Path;
-import berth.testing.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.testing.Kustomize;
+import berth.testing.Workspace;
 import berth.testing.Yaml;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ExampleProjectsIT {
   @ParameterizedTest

@@ -1,9 +1,10 @@
 package berth.platform;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.TreeMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The files that a Deployment's first container gets from ConfigMaps by {@code subPath}. */
 public final class MountedFiles {

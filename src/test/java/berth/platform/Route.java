@@ -1,11 +1,11 @@
 package berth.platform;
 
-import java.util.Map;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Workspace;
-import berth.testing.Kustomize;
 import berth.testbed.Programs;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** The ways in which a chart gets to a cluster. Each installs app {@code demo} of region eu. */
 public enum Route {
@@ -29,9 +29,12 @@ public enum Route {
               .write("bases/demo/values.yaml", values)
               .write(
                   "bases/demo/kustomization.yaml",
-                  "helmCharts: [{name: " + chart + ", releaseName: demo, valuesFile: values.yaml}]");
+                  "helmCharts: [{name: "
+                      + chart
+                      + ", releaseName: demo, valuesFile: values.yaml}]");
       case FLUX -> project.base("demo", helmRelease(chart, "values:\n" + values.indent(2)));
-      case ARGO_STRING -> project.base("demo", application(chart, "values: |\n" + values.indent(2)));
+      case ARGO_STRING ->
+          project.base("demo", application(chart, "values: |\n" + values.indent(2)));
       case ARGO_OBJECT ->
           project.base("demo", application(chart, "valuesObject:\n" + values.indent(2)));
       case ARGO_SOURCES ->
@@ -46,28 +49,28 @@ public enum Route {
 
   public static String helmRelease(String chart, String moreSpec) {
     return """
-        apiVersion: helm.toolkit.fluxcd.io/v2
-        kind: HelmRelease
-        metadata: {name: demo}
-        spec:
-          chart: {spec: {chart: %s, sourceRef: {kind: HelmRepository, name: charts}}}
-        """
+    apiVersion: helm.toolkit.fluxcd.io/v2
+    kind: HelmRelease
+    metadata: {name: demo}
+    spec:
+      chart: {spec: {chart: %s, sourceRef: {kind: HelmRepository, name: charts}}}
+    """
             .formatted(chart)
         + moreSpec.indent(2);
   }
 
   public static String application(String chart, String helm) {
     return """
-        apiVersion: argoproj.io/v1alpha1
-        kind: Application
-        metadata: {name: demo}
-        spec:
-          destination: {namespace: demo}
-          source:
-            repoURL: https://example.org/charts
-            chart: %s
-            helm:
-        """
+    apiVersion: argoproj.io/v1alpha1
+    kind: Application
+    metadata: {name: demo}
+    spec:
+      destination: {namespace: demo}
+      source:
+        repoURL: https://example.org/charts
+        chart: %s
+        helm:
+    """
             .formatted(chart)
         + helm.indent(6);
   }

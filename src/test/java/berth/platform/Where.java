@@ -1,11 +1,11 @@
 package berth.platform;
 
+import berth.testing.Workspace;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.Comparator;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Workspace;
 
 /** A pod's placement, whatever the order of its lists, to compare the plan with what comes out. */
 public record Where(

@@ -123,8 +123,10 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
       Slot slot, Placed placed, List<Setting> changes, Delivery delivery) {
     Set<Pointer> lists = new LinkedHashSet<>();
     for (Setting change : changes) {
-      if (change.field() != Field.NODE_SELECTOR) {
-        slot.fields().holding(change.field()).ifPresent(lists::add);
+      if (change.field() == Field.TOLERATION) {
+        slot.fields().tolerations().ifPresent(lists::add);
+      } else if (change.field() != Field.NODE_SELECTOR) {
+        slot.fields().nodeAffinity().ifPresent(node -> lists.add(node.first(node.length() - 1)));
       }
     }
     lists.removeIf(list -> defaultsKnown || !(release.values().at(list) instanceof Node.Missing));

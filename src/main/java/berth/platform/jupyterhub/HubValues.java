@@ -1,6 +1,5 @@
 package berth.platform.jupyterhub;
 
-import java.util.TreeMap;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.platform.Resources;
@@ -15,6 +14,7 @@ import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * The chart's values, and the placement that its templates make of them.

@@ -1,19 +1,20 @@
 package berth.platform.charts;
 
-import java.util.Map;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Workspace;
-import berth.testing.Kustomize;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.Route;
 import berth.platform.Where;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A chart that berth does not know, judged by the real Helm. */
 class DescribedChartIT {
@@ -75,7 +76,11 @@ class DescribedChartIT {
 
   @Test
   void aValuesStringKeepsWhatHelmMakesOfItsAnchorsAndUnquotedWords() {
-    String values = VALUES + "  odd: &odd {a: on, b: 010, c: 1e3, y: 2024-01-01}\n  m: {<<: *odd}\n";
+    String values =
+        VALUES
+            + "  odd: &odd {a: on, b: 0644, c: 1e3, d: 09, e: 0_1, f: -010, g: 0x1F, h: , i: ~, j:"
+            + " .5, 007: k, y: 2024-01-01}\n"
+            + "  m: {<<: *odd}\n";
     Route.ARGO_STRING.install(project, "plain", values).region("eu", REGION).compile().succeeds();
 
     assertThat(Route.ARGO_STRING.deploy(project, "plain").get("ConfigMap/settings"))
@@ -120,7 +125,8 @@ class DescribedChartIT {
 
     assertThat(project.compile().succeeds().says("Helm replaces lists").codes())
         .containsOnly("unseen-placement");
-    assertThat(Where.ofObject(Route.FLUX.deploy(project, "plain").get("DaemonSet/agent")).tolerated())
+    assertThat(
+            Where.ofObject(Route.FLUX.deploy(project, "plain").get("DaemonSet/agent")).tolerated())
         .containsExactly("spot");
   }
 }

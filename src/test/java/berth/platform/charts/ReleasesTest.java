@@ -1,17 +1,18 @@
 package berth.platform.charts;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import berth.testing.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.Route;
 import berth.platform.Where;
+import berth.testing.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Which releases berth knows, and which it refuses. */
 class ReleasesTest {
@@ -36,7 +37,8 @@ class ReleasesTest {
   static Stream<String> withHiddenValues() {
     return Stream.of(
         Route.helmRelease("jupyterhub", "valuesFrom: [{kind: Secret, name: more}]"),
-        Route.helmRelease("jupyterhub", "postRenderers: [{kustomize: {patches: [{patch: tolerations}]}}]"),
+        Route.helmRelease(
+            "jupyterhub", "postRenderers: [{kustomize: {patches: [{patch: tolerations}]}}]"),
         Route.application("jupyterhub", "valueFiles: [more.yaml]"));
   }
 
@@ -104,7 +106,8 @@ class ReleasesTest {
         """;
 
     compile("", SPOT, application).isRefused("cannot-place").says("demo.source-2");
-    assertThat(compile("demo.source-2: {pods: []}", SPOT, application).succeeds().codes()).isEmpty();
+    assertThat(compile("demo.source-2: {pods: []}", SPOT, application).succeeds().codes())
+        .isEmpty();
     assertThat(Where.planned(project)).containsKeys("Deployment/hub", "OnyxiaService/cpu");
   }
 
@@ -157,6 +160,6 @@ class ReleasesTest {
   void suggestsTheReleaseThatAHintMeant() {
     compile("dmeo: {chart: jupyterhub}", "", Route.helmRelease("jupyterhub", ""))
         .isRefused("invalid-value")
-        .says("`demo`");
+        .says("one of: demo");
   }
 }

@@ -1,17 +1,18 @@
 package berth.platform.jupyterhub;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.platform.MountedFiles;
+import berth.platform.Where;
+import berth.testbed.Programs;
+import berth.testing.Yaml;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.Base64;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Yaml;
-import berth.testbed.Programs;
-import berth.platform.Where;
-import berth.platform.MountedFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs a deployed hub's configuration under the real Python. */
 record Hub(Map<String, JsonNode> objects) {
@@ -41,7 +42,8 @@ record Hub(Map<String, JsonNode> objects) {
         Map.of(
             "values", values(),
             "files",
-                MountedFiles.under("/usr/local/etc/jupyterhub/jupyterhub_config.d/", "hub", objects),
+                MountedFiles.under(
+                    "/usr/local/etc/jupyterhub/jupyterhub_config.d/", "hub", objects),
             "users", users);
     return Yaml.json(
         Programs.command("python", "-B", "-X", "utf8", STAND_IN.resolve("hub.py"))

@@ -1,23 +1,24 @@
 package berth.platform.jupyterhub;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.platform.MountedFiles;
+import berth.platform.Route;
+import berth.platform.Where;
+import berth.testbed.Programs;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import berth.testing.Yaml;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Workspace;
-import berth.testing.Kustomize;
-import berth.testing.Yaml;
-import berth.testbed.Programs;
-import berth.platform.Route;
-import berth.platform.Where;
-import berth.platform.MountedFiles;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The pods that a hub spawns under an overlay are those of the plan. */
 class SpawnIT {
@@ -239,7 +240,9 @@ class SpawnIT {
     assertThat(pods.get("other").selector()).doesNotContainKey("odd").containsKey("region");
     String hook =
         Stream.concat(
-                MountedFiles.under("/usr/local/etc/jupyterhub/j", "hub", hub.objects()).values().stream(),
+                MountedFiles.under("/usr/local/etc/jupyterhub/j", "hub", hub.objects())
+                    .values()
+                    .stream(),
                 Stream.of(hub.values().at("/hub/extraConfig/berth-placement").asText()))
             .reduce("", String::concat);
     assertThat(hook).contains("_berth_install");

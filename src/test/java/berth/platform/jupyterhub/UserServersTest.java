@@ -1,16 +1,17 @@
 package berth.platform.jupyterhub;
 
-import java.util.Map;
-import java.nio.file.Path;
-import berth.testing.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.Route;
 import berth.platform.Where;
+import berth.testing.Workspace;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UserServersTest {
   private static final String USER = "UserServer/singleuser";

@@ -1,20 +1,21 @@
 package berth.platform.kinds;
 
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.platform.Route;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import berth.testing.Workspace;
-import berth.testing.Kustomize;
-import berth.testing.Yaml;
-import berth.platform.Route;
+import io.fabric8.zjsonpatch.JsonDiff;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import io.fabric8.zjsonpatch.JsonDiff;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The real Kustomize builds each kind with the intended fields changed, and no others. */
 class KindsIT {
@@ -185,7 +186,8 @@ class KindsIT {
     flow.withObject("/spec/templates/1")
         .set(
             "tolerations",
-            Yaml.parse("[{key: own}, {key: spot, operator: Exists}, {key: tpu, operator: Exists}]"));
+            Yaml.parse(
+                "[{key: own}, {key: spot, operator: Exists}, {key: tpu, operator: Exists}]"));
     assertBuildsAsExpected();
 
     project.edit("bases/demo/manifests.yaml", "[{key: own}]", "[{key: own}, {key: new}]");
@@ -197,7 +199,8 @@ class KindsIT {
     project.base("demo", FLOW);
     compile(Route.APP + "rules: [{name: r, match: {names: [flow/train]}, nodeSelector: {a: b}}]");
 
-    project.edit("bases/demo/manifests.yaml", "  templates:\n", "  templates:\n    - {name: new}\n");
+    project.edit(
+        "bases/demo/manifests.yaml", "  templates:\n", "  templates:\n    - {name: new}\n");
 
     assertThat(Kustomize.command(Route.overlay(project)).run().stderr()).contains("test failed");
   }

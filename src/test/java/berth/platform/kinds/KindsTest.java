@@ -1,13 +1,14 @@
 package berth.platform.kinds;
 
-import java.nio.file.Path;
-import berth.testing.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.Route;
+import berth.testing.Workspace;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What berth says of the pods that it cannot simply patch. */
 class KindsTest {

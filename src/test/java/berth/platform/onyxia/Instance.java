@@ -1,16 +1,17 @@
 package berth.platform.onyxia;
 
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Objects;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Yaml;
-import berth.platform.Where;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.MountedFiles;
+import berth.platform.Where;
+import berth.testing.Yaml;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** A deployed API's schemas, looked up as it does and judged by a JSON Schema validator. */
 record Instance(Map<String, JsonNode> objects) {

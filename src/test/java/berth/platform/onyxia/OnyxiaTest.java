@@ -1,13 +1,14 @@
 package berth.platform.onyxia;
 
-import java.nio.file.Path;
-import berth.testing.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.platform.Route;
+import berth.testing.Workspace;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class OnyxiaTest {
   private static final String SPOT = "tolerations: [{key: spot, operator: Exists}]";

@@ -1,21 +1,22 @@
 package berth.platform.onyxia;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.platform.Route;
+import berth.platform.Where;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import berth.testing.Workspace;
-import berth.testing.Kustomize;
-import berth.platform.Route;
-import berth.platform.Where;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SchemasIT {
   private static final String TOLERATIONS = "tolerations.json";
@@ -134,8 +135,7 @@ class SchemasIT {
     assertThat(api.launch("", SELECTOR).tolerated()).containsExactlyInAnyOrder("a", "spot");
     assertThat(api.accepts(SELECTOR, "{region: eu, pool: b, disk: ssd}")).isTrue();
     assertThat(
-            List.of(
-                "{region: eu}", "{region: eu, pool: core}", "{region: eu, pool: a, disk: ssd}"))
+            List.of("{region: eu}", "{region: eu, pool: core}", "{region: eu, pool: a, disk: ssd}"))
         .noneMatch(value -> api.accepts(SELECTOR, value));
   }
 
