@@ -29,7 +29,17 @@ public final class BaseReader {
 
   /** Throws a {@link Failure}, at the policy's line where the fault has none of its own. */
   public Base read(String path, Position at) {
+    return read(TreeWalker.walk(project, path, at), at);
+  }
+
+  /** Takes the objects from another revision's base, where that has the same files. */
+  public Base read(String path, Position at, SharedBases shared) {
     BaseTree tree = TreeWalker.walk(project, path, at);
+    return new Base(
+        tree, shared.manifests(project, tree, patchableKinds, () -> read(tree, at).manifests()));
+  }
+
+  private Base read(BaseTree tree, Position at) {
     refuseUnrepeatable(tree.kustomization());
     if (tree.plainResources().isEmpty()) {
       return new Base(tree, render(tree, at));

@@ -9,7 +9,12 @@ import picocli.CommandLine.Model.OptionSpec;
 /** The command line's syntax and help. */
 final class Grammar {
   static final List<Command> COMMANDS =
-      List.of(new CompileCommand(), new CheckCommand(), new ExplainCommand(), new PublishCommand());
+      List.of(
+          new CompileCommand(),
+          new CheckCommand(),
+          new DiffCommand(),
+          new ExplainCommand(),
+          new PublishCommand());
 
   private Grammar() {}
 

@@ -72,6 +72,11 @@ public record Release(
     return embedded.isPresent() ? object.embedded(inline, embedded.get()) : object.patch();
   }
 
+  /** Notes that the chart restarts a workload when this value, as edited so far, changes. */
+  public void restarts(String workload, Pointer value, Edits edits) {
+    edits.of(manifest).readAtStart().put(workload, patch(edits).result().at(pathTo(value)));
+  }
+
   /** The values from elsewhere that could set any of these values of the chart. */
   public List<OtherValues> otherValuesFor(List<Pointer> values) {
     return otherValues.stream()

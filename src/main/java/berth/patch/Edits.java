@@ -5,6 +5,7 @@ import berth.yaml.Node;
 import berth.yaml.Pointer;
 import berth.yaml.VerbatimWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class Edits {
     private final SortedSet<String> reasons = new TreeSet<>();
     private final Map<String, Patch> embedded = new TreeMap<>();
 
+    private final Map<String, Node> readAtStart = new HashMap<>();
     private boolean guarded;
 
     private OfObject(Manifest manifest) {
@@ -59,6 +61,11 @@ public final class Edits {
     public void guard(Pointer path) {
       patch.expect(path);
       guarded = true;
+    }
+
+    /** By name, the workloads of this object's chart that restart when a value changes. */
+    public Map<String, Node> readAtStart() {
+      return readAtStart;
     }
 
     public OfObject because(String reason) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -34,12 +35,14 @@ public final class PatchSet {
   public record Step(String file, Map<String, Object> target) {}
 
   private final Base base;
+  private final Map<Manifest, Edits.OfObject> byObject;
   private final List<File> files = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private final List<Manifest> fragile = new ArrayList<>();
   private final Set<String> names = new HashSet<>(List.of("kustomization.yaml"));
 
-  private PatchSet(Base base) {
+  private PatchSet(Base base, Map<Manifest, Edits.OfObject> byObject) {
+    this.byObject = byObject;
     this.base = base;
   }
 
@@ -56,7 +59,7 @@ public final class PatchSet {
         alike.computeIfAbsent(edit.patch().operations(), k -> new ArrayList<>()).add(edit);
       }
     }
-    PatchSet set = new PatchSet(base);
+    PatchSet set = new PatchSet(base, byObject);
     for (List<Edits.OfObject> group : alike.values()) {
       set.addGroup(group);
     }
@@ -190,6 +193,11 @@ public final class PatchSet {
 
   public List<File> files() {
     return files;
+  }
+
+  /** Empty for an object that the overlay leaves alone. */
+  public Optional<Edits.OfObject> editsOf(Manifest object) {
+    return Optional.ofNullable(byObject.get(object));
   }
 
   public List<Step> steps() {

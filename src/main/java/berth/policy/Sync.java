@@ -12,6 +12,8 @@ import berth.shape.Shape;
 import berth.shape.Shape.Choice;
 import berth.shape.Shape.Text;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -99,6 +101,22 @@ public record Sync(Tool tool, String namespace, String path, boolean prune, Posi
       implements Tool {}
 
   public record Flux(Map<String, String> sourceRef, String interval) implements Tool {}
+
+  /** Each setting in effect, as {@code field=value}. */
+  public List<String> settings() {
+    Map<String, Object> all = Nodes.map("tool", tool instanceof ArgoCd ? "argocd" : "flux");
+    if (tool instanceof ArgoCd argo) {
+      all.putAll(Nodes.map("repoURL", argo.repoUrl(), "targetRevision", argo.revision()));
+      all.putAll(Nodes.map("project", argo.project(), "automated", argo.automated()));
+      argo.destination().forEach((key, value) -> all.put("destination." + key, value));
+    } else if (tool instanceof Flux flux) {
+      flux.sourceRef().forEach((key, value) -> all.put("sourceRef." + key, value));
+      all.put("interval", flux.interval());
+    }
+    all.putAll(Nodes.map("namespace", namespace, "path", path, "prune", prune));
+    all.values().removeIf(""::equals);
+    return all.entrySet().stream().map(one -> one.getKey() + "=" + one.getValue()).toList();
+  }
 
   static Sync read(Node sync, Position position) {
     boolean argo = sync.get("argocd").isPresent();

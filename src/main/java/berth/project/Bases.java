@@ -3,6 +3,7 @@ package berth.project;
 import berth.base.Base;
 import berth.base.BaseReader;
 import berth.base.Manifest;
+import berth.base.SharedBases;
 import berth.compile.Plan;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
@@ -22,11 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The bases of a run, each read once. */
 final class Bases {
   private final Project project;
   private final BaseReader reader;
+  private final @Nullable SharedBases shared;
   private final Path out;
   private final Map<String, String> keys = new HashMap<>();
   private final Map<String, App> firstUsers = new LinkedHashMap<>();
@@ -34,7 +37,12 @@ final class Bases {
   private final Map<String, String> fromOverlay = new HashMap<>();
 
   Bases(
-      Project project, List<Region> regions, Set<String> patchableKinds, Diagnostics diagnostics) {
+      Project project,
+      List<Region> regions,
+      Set<String> patchableKinds,
+      @Nullable SharedBases shared,
+      Diagnostics diagnostics) {
+    this.shared = shared;
     this.project = project;
     this.reader = new BaseReader(project.files(), project.environment(), patchableKinds);
     this.out = project.realOut();
@@ -61,7 +69,10 @@ final class Bases {
 
   private Base readBase(App app) {
     project.progress().accept("reading " + app.base());
-    Base base = reader.read(app.base(), app.position());
+    Base base =
+        shared == null
+            ? reader.read(app.base(), app.position())
+            : reader.read(app.base(), app.position(), shared);
     if (base.tree().folders().stream().anyMatch(out::startsWith)) {
       throw new Failure(
           Code.INVALID_BASE,

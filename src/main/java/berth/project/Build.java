@@ -1,14 +1,13 @@
 package berth.project;
 
 import berth.base.Base;
+import berth.base.SharedBases;
 import berth.compile.Compiler;
 import berth.compile.Plan;
 import berth.compile.Plan.RegionPlan;
-import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
-import berth.diagnostic.Suggestions;
 import berth.emit.OverlayFiles;
 import berth.emit.SyncFiles;
 import berth.overlay.Overlays;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass of the pipeline, which writes nothing: read the policies, read each base once, compile
@@ -30,23 +30,30 @@ public final class Build {
   private final Project project;
   private final Diagnostics diagnostics = new Diagnostics();
   private final List<String> policyFiles;
+  private final List<Region> declared;
   private final Bases bases;
   private final Plan plan;
   private final Map<String, String> syncFiles;
 
-  private Build(Project project) {
+  private Build(Project project, @Nullable SharedBases shared) {
     this.project = project;
     PolicyFiles files = new PolicyFiles(project, diagnostics);
     Policies policies = files.read();
     policyFiles = files.names();
-    List<Region> regions = selected(policies);
+    declared = policies.regions();
+    if (shared == null && !diagnostics.hasErrors()) {
+      project.requireRegionsAmong(declared);
+    }
+    List<Region> regions = declared.stream().filter(one -> project.covers(one.name())).toList();
     Compiler compiler = new Compiler(policies);
-    bases = new Bases(project, regions, compiler.patchableKinds(), diagnostics);
+    bases = new Bases(project, regions, compiler.patchableKinds(), shared, diagnostics);
     plan = new Plan(policies.trust() == Trust.NONE ? List.of() : compile(regions, compiler));
     if (policies.trust() != Trust.NONE && !regions.isEmpty()) {
       compiler.checkUsage(plan, diagnostics);
     }
-    bases.checkRewrites(plan, diagnostics);
+    if (shared == null) {
+      bases.checkRewrites(plan, diagnostics);
+    }
     boolean inside = project.out().startsWith(project.root());
     syncFiles =
         SyncFiles.of(
@@ -57,30 +64,22 @@ public final class Build {
 
   /** Throws a {@link Failure} with all diagnostics if any is an error. */
   public static Build of(Project project) {
-    Build build = new Build(project);
+    Build build = new Build(project, null);
     build.diagnostics.failOnErrors();
     return build;
   }
 
   /** As far as it gets: after errors, the plan may lack regions and must not be written. */
   public static Build despiteErrors(Project project) {
-    return new Build(project);
+    return new Build(project, null);
   }
 
-  private List<Region> selected(Policies policies) {
-    if (project.regions().isEmpty()) {
-      return policies.regions();
-    }
-    List<String> names = policies.regions().stream().map(Region::name).toList();
-    for (String name : project.regions()) {
-      if (!names.contains(name) && !diagnostics.hasErrors()) {
-        throw new Failure(
-            Code.USAGE, "there is no region `" + name + "`", Suggestions.didYouMean(name, names));
-      }
-    }
-    return policies.regions().stream()
-        .filter(region -> project.regions().contains(region.name()))
-        .toList();
+  /**
+   * One side of a comparison, as far as it gets. It may lack a region that was asked for, and its
+   * patches are not tried on Kustomize, so it must not be written.
+   */
+  public static Build toCompare(Project project, SharedBases shared) {
+    return new Build(project, shared);
   }
 
   private List<RegionPlan> compile(List<Region> regions, Compiler compiler) {
@@ -99,6 +98,11 @@ public final class Build {
       attempts.get(i).result().ifPresent(plans::add);
     }
     return plans;
+  }
+
+  /** Every region that could be read, whether or not it was asked for or has a plan. */
+  public List<Region> declared() {
+    return declared;
   }
 
   public Plan plan() {

@@ -5,10 +5,24 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Spreads independent work over the cores. A single piece starts no thread. */
-final class Parallel {
+public final class Parallel {
+  /** Two results of different types. */
+  public record Both<A, B>(A first, B second) {}
+
   private Parallel() {}
+
+  /** As {@link #map}, for two pieces of work. */
+  public static <A, B> Both<A, B> both(Supplier<A> first, Supplier<B> second) {
+    List<A> firsts = new ArrayList<>();
+    List<B> seconds = new ArrayList<>();
+    map(
+        List.<Supplier<Boolean>>of(() -> firsts.add(first.get()), () -> seconds.add(second.get())),
+        Supplier::get);
+    return new Both<>(firsts.get(0), seconds.get(0));
+  }
 
   /**
    * The results, in order. The first exception, in that order, is thrown once all work has ended.

@@ -3,9 +3,12 @@ package berth.project;
 import berth.base.ProjectFiles;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.diagnostic.Suggestions;
+import berth.policy.Region;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -46,6 +49,21 @@ public record Project(
 
   public Project withRegions(Set<String> names) {
     return new Project(files, policies, out, names, environment, progress);
+  }
+
+  public boolean covers(String region) {
+    return regions.isEmpty() || regions.contains(region);
+  }
+
+  /** Throws a {@link Failure} if a region that was asked for is none of these. */
+  public void requireRegionsAmong(List<Region> known) {
+    List<String> names = known.stream().map(Region::name).distinct().toList();
+    for (String name : regions) {
+      if (!names.contains(name)) {
+        throw new Failure(
+            Code.USAGE, "there is no region `" + name + "`", Suggestions.didYouMean(name, names));
+      }
+    }
   }
 
   /** The output folder as messages name it: from the root, if it is inside. */

@@ -36,7 +36,7 @@ final class HubRelease {
     UserServers users = new UserServers(hub.values, deployment.id(), deployment.labels(), survey);
     return List.of(
         new ChartPods(release, core, true),
-        new UserValues(release, hub.values, hub.followers(), users));
+        new UserValues(release, deployment.id().name(), hub.values, hub.followers(), users));
   }
 
   private List<ChartPods.Slot> corePods() {

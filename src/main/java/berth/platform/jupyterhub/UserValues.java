@@ -29,7 +29,8 @@ import java.util.stream.Stream;
  * of them, so they get what the placeholder needs, the pullers' own list gets the rest, and the
  * hook puts right whatever should differ for a user.
  */
-record UserValues(Release release, HubValues values, List<Workload> followers, UserServers users)
+record UserValues(
+    Release release, String hub, HubValues values, List<Workload> followers, UserServers users)
     implements Carrier {
   static final String TOLERATIONS = "singleuser.extraTolerations";
   static final String SELECTOR = "singleuser.nodeSelector";
@@ -94,6 +95,8 @@ record UserValues(Release release, HubValues values, List<Workload> followers, U
     }
     placed.forEach(one -> delivery.explain(release.manifest(), one.changes()));
     writeHook(patch, delivery);
+    // The hub's pod has a checksum of its Secret, which holds all the values.
+    release.restarts(hub, Pointer.ROOT, delivery.edits());
   }
 
   /** A DaemonSet's pods have no choice of node, so preferences are of no account to the pullers. */

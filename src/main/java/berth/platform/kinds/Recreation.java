@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Jobs and bare Pods, whose placement the API server does not let a sync change. */
-final class Recreation {
+public final class Recreation {
   private static final String FLUX_FORCE = "kustomize.toolkit.fluxcd.io/force";
   private static final String ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
   private static final List<String> ARGO_RECREATE = List.of("Force=true", "Replace=true");
@@ -28,13 +28,11 @@ final class Recreation {
       return;
     }
     Node annotations = manifest.node().get("metadata", "annotations");
-    Set<String> options =
-        new LinkedHashSet<>(List.of(annotations.get(ARGO_OPTIONS).text().split("\\s*,\\s*", -1)));
-    boolean forced = annotations.get(FLUX_FORCE).text().equalsIgnoreCase("enabled");
+    Set<String> options = argoOptions(annotations);
     if (Match.anyPicks(delivery.region().recreate(), placed.subject()) && !isHook(annotations)) {
       Edits.OfObject edits =
           delivery.edits().of(manifest).because("recreation on change, from `spec.recreate`");
-      if (!forced) {
+      if (!fluxForces(annotations)) {
         edits.patch().annotate(FLUX_FORCE, "enabled");
       }
       options.removeAll(List.of("", "Force=false", "Replace=false"));
@@ -48,10 +46,7 @@ final class Recreation {
         placed.changes().stream()
             .filter(change -> !pod || !(change.setting() instanceof Toleration))
             .toList();
-    if (!refused.isEmpty()
-        && !isHook(annotations)
-        && !forced
-        && !options.containsAll(ARGO_RECREATE)) {
+    if (!refused.isEmpty() && !isHook(annotations) && !isForced(annotations)) {
       delivery
           .diagnostics()
           .add(
@@ -67,8 +62,22 @@ final class Recreation {
     }
   }
 
+  private static Set<String> argoOptions(Node annotations) {
+    return new LinkedHashSet<>(
+        List.of(annotations.get(ARGO_OPTIONS).text().split("\\s*,\\s*", -1)));
+  }
+
+  private static boolean fluxForces(Node annotations) {
+    return annotations.get(FLUX_FORCE).text().equalsIgnoreCase("enabled");
+  }
+
+  /** Whether a sync deletes the object and makes it again when it cannot change it. */
+  public static boolean isForced(Node annotations) {
+    return fluxForces(annotations) || argoOptions(annotations).containsAll(ARGO_RECREATE);
+  }
+
   /** A hook is made anew each time. */
-  private static boolean isHook(Node annotations) {
+  public static boolean isHook(Node annotations) {
     return annotations.get("helm.sh/hook").isPresent()
         || annotations.get("argocd.argoproj.io/hook").isPresent();
   }

@@ -119,6 +119,7 @@ sealed interface Install {
       patch.putAll(
           release.pathTo("podAnnotations"),
           Map.of(Restart.KEY, Restart.checksum(JsonWriter.write(replacement))));
+      release.restarts(release.fullName(), CONFIGURATION, edits);
       edits.of(release.manifest()).because(reason);
     }
   }

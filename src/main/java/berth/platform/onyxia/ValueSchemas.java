@@ -76,6 +76,7 @@ record ValueSchemas(Release release) implements SchemaStore {
     patch.putAll(
         release.pathTo("api.podLabels"),
         Map.of(Restart.KEY, Restart.checksum(schemas.values().toString())));
+    release.restarts(release.fullName() + "-api", SCHEMAS, delivery.edits());
     delivery.edits().of(release.manifest()).because("`api.schemas` places the users' services");
   }
 

@@ -1,0 +1,53 @@
+package berth.cli;
+
+import berth.base.SharedBases;
+import berth.diagnostic.Diagnostics;
+import berth.project.Build;
+import berth.project.Parallel;
+import berth.project.Project;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParseResult;
+
+final class DiffCommand implements Command {
+  private static final String FROM = "--from";
+
+  @Override
+  public String name() {
+    return "diff";
+  }
+
+  @Override
+  public String summary() {
+    return "Show what the change since a Git revision does to placement.";
+  }
+
+  @Override
+  public List<Format> formats() {
+    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN);
+  }
+
+  @Override
+  public void declare(CommandSpec spec) {
+    spec.addOption(
+        Options.value(FROM, "REF", "The branch, tag or commit to compare the work tree with.")
+            .required(true)
+            .build());
+  }
+
+  @Override
+  public Outcome run(Project project, ParseResult arguments) {
+    String ref = arguments.matchedOptionValue(FROM, "");
+    SharedBases shared = new SharedBases();
+    Parallel.Both<Build, Baseline> sides =
+        Parallel.both(
+            () -> Build.toCompare(project, shared), () -> Baseline.at(project, ref, shared));
+    Build now = sides.first();
+    Baseline before = sides.second();
+    Diagnostics diagnostics = new Diagnostics();
+    diagnostics.addAll(now.diagnostics());
+    diagnostics.failOnErrors();
+    before.requireRegions(project, now);
+    return new Outcome(before.diffTo(now.plan()), now.diagnostics());
+  }
+}
