@@ -87,7 +87,7 @@ final class PublishedProject implements Compiler {
     }
     List<String> policyFiles =
         build.policyFiles().stream().map(file -> from(root, root.resolve(file))).toList();
-    return new Compiled(build.overlays(), policyFiles, bases, build.diagnostics());
+    return new Compiled(build.plan(), build.overlays(), policyFiles, bases, build.diagnostics());
   }
 
   @Override

@@ -82,6 +82,11 @@ final class Change {
         + ")";
   }
 
+  /** Whether the branch has exactly these overlays now. */
+  boolean startsFrom(Overlays overlays) {
+    return Drift.between(before.generated(), overlays).isEmpty();
+  }
+
   boolean isEmpty() {
     return edit.isEmpty();
   }

@@ -1,5 +1,6 @@
 package berth.git;
 
+import berth.compile.Plan;
 import berth.diagnostic.Diagnostic;
 import berth.overlay.Overlays;
 import java.nio.file.Path;
@@ -17,7 +18,11 @@ public interface Compiler {
    * @param policyFiles the policies that it read
    */
   record Compiled(
-      Overlays overlays, List<String> policyFiles, List<Base> bases, List<Diagnostic> warnings) {}
+      Plan plan,
+      Overlays overlays,
+      List<String> policyFiles,
+      List<Base> bases,
+      List<Diagnostic> warnings) {}
 
   /**
    * A base that some overlay refers to.

@@ -41,12 +41,16 @@ final class PushedSource {
     return last;
   }
 
+  Tree treeOf(ObjectId commit) throws IOException {
+    return job.checkout().treeOf(remote.reader, commit);
+  }
+
   private Source compile(ObjectId tip) throws IOException {
     ObjectId head = job.checkout().head().getObjectId();
     if (tip.equals(head)) {
       return requireCommitted(job, Source.ofWorkTree(job, head));
     }
-    Tree tree = job.checkout().treeOf(remote.reader, tip);
+    Tree tree = treeOf(tip);
     Tree headTree = job.checkout().treeOf(head);
     Tree forkTree = job.checkout().treeOf(remote.reader, forkPoint(head, tip));
     // The policies first: the remote's may not compile without the user's edits.

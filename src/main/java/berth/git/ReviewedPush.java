@@ -56,6 +56,10 @@ final class ReviewedPush {
     while (true) {
       // Read before the policies, for the reason that Route.plan gives.
       ObjectId proposed = route.fetch(head, DEPTH);
+      if (!route.inPlace) {
+        // The last publish, which the text starts from, may lie behind merges.
+        route.fetch(route.branch, DEPTH);
+      }
       Change change = route.plan();
       if (change.isEmpty()) {
         return withdraw(forge, change, head, proposed);
@@ -175,9 +179,13 @@ final class ReviewedPush {
       String head,
       Published.Outcome outcome,
       @Nullable ObjectId commit) {
-    CommitText text = change.text();
-    Proposal proposal = new Proposal(head, route.branch, text.message().subject(), text.markdown());
-    return report(change, outcome, head, commit, forge.map(api -> api.openOrUpdate(proposal)));
+    String title = change.text().message().subject();
+    Optional<PullRequest> request =
+        forge.map(
+            api ->
+                api.openOrUpdate(
+                    new Proposal(head, route.branch, title, ProposalText.of(route, change))));
+    return report(change, outcome, head, commit, request);
   }
 
   private Published withdraw(

@@ -117,7 +117,13 @@ final class Route {
     return PushedSource.requireCommitted(job, Source.ofWorkTree(job, head));
   }
 
-  private Optional<ObjectId> lastSource(@Nullable ObjectId tip) throws IOException {
+  /** Compiles an earlier commit of the policies. */
+  Compilation compileSource(ObjectId commit) throws IOException {
+    Tree tree = pushed == null ? job.checkout().treeOf(commit) : pushed.treeOf(commit);
+    return Compilation.ofCommit(job, tree, target.newFolder());
+  }
+
+  Optional<ObjectId> lastSource(@Nullable ObjectId tip) throws IOException {
     try (RevWalk walk = new RevWalk(target.store)) {
       if (tip != null) {
         walk.markStart(walk.parseCommit(tip));

@@ -166,6 +166,47 @@ class GiteaPublishIT {
   }
 
   @Test
+  void aPullRequestsTextIsTheDiffSinceTheLastPublish() throws Exception {
+    job.publish("--push");
+    String published = job.git("rev-parse", "HEAD~1").substring(0, 10);
+    author.pull().select("second").commit().push();
+    job.publish(PULL_REQUEST);
+    assertThat(remote.pullRequests("open"))
+        .singleElement()
+        .asString()
+        .contains(
+            "Placement since `" + published,
+            "loses nodeSelector `pool=first`",
+            "gains nodeSelector `pool=second`");
+
+    // The trailer no longer says what the branch has.
+    author.berth("compile").output();
+    author.commit().select("third").commit().push();
+    job.publish(PULL_REQUEST);
+    assertThat(remote.pullRequests("open"))
+        .singleElement()
+        .asString()
+        .contains("```text", "pool=second", "pool=third")
+        .doesNotContain("pool=first");
+  }
+
+  @Test
+  void theDiffStartsBehindAMergeInAnotherRepository() throws Exception {
+    Gitea.Repository gitops = gitea.createRepository("described");
+    Object[] options = {"--repo", gitops.httpUrl(), "--pull-request", "--forge", "gitea"};
+    job.publish("--repo", gitops.httpUrl());
+    author.select("second").commit().push();
+    gitops.merge(job.publish(options).at("/pullRequest/number").asLong());
+    author.select("third").commit().push();
+    job.publish(options);
+
+    assertThat(gitops.pullRequests("open"))
+        .singleElement()
+        .asString()
+        .contains("loses nodeSelector `pool=second`", "gains nodeSelector `pool=third`");
+  }
+
+  @Test
   void aPullRequestInAnotherRepositoryKeepsAReviewersCommit() throws Exception {
     Gitea.Repository gitops = gitea.createRepository("reviewed");
     Object[] options = {"--repo", gitops.httpUrl(), "--pull-request", "--forge", "gitea"};

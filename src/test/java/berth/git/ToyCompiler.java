@@ -1,5 +1,6 @@
 package berth.git;
 
+import berth.compile.Plan;
 import berth.overlay.Drift;
 import berth.overlay.Overlays;
 import java.io.IOException;
@@ -68,7 +69,8 @@ record ToyCompiler(Path root, Set<String> regions, Runnable meanwhile) implement
       }
     }
     meanwhile.run();
-    return new Compiled(new Overlays(files, regions), policies, bases, List.of());
+    return new Compiled(
+        new Plan(List.of()), new Overlays(files, regions), policies, bases, List.of());
   }
 
   private static String real(Path root, String path) {
