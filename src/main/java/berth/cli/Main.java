@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.project.HeadStart;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -26,6 +27,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    HeadStart.begin();
     System.exit(run(Path.of("").toAbsolutePath(), arguments));
   }
 

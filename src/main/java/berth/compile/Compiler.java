@@ -46,6 +46,11 @@ public final class Compiler {
     this.surveyor = new Surveyor(kinds, PLATFORMS);
   }
 
+  /** Does early what every compile does first. */
+  public static void prepare() {
+    new KindTable(List.of());
+  }
+
   /** The kinds that some overlay may patch. */
   public Set<String> patchableKinds() {
     Set<String> all = new HashSet<>(kinds.kinds());

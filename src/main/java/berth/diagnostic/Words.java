@@ -24,10 +24,17 @@ public final class Words {
 
   /** Users' text on one line, with nothing that a terminal or a YAML comment would act on. */
   public static String printable(String text) {
+    int plain = 0;
+    while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+      plain++;
+    }
+    if (plain == text.length()) {
+      return text;
+    }
     StringBuilder out = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if ((c >= ' ' && c <= '~') || isVisible(c)) {
+      if (isVisible(c)) {
         out.append(c);
       } else {
         out.append(String.format(Locale.ROOT, "\\u%04x", (int) c));

@@ -1,5 +1,7 @@
 package berth.emit;
 
+import java.util.concurrent.ConcurrentHashMap;
+import berth.yaml.Fingerprint;
 import berth.base.Manifest;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
@@ -20,14 +22,22 @@ public final class OverlayFiles {
   /** Kustomize heeds these only in the top kustomization. */
   private static final List<String> TOP_LEVEL_ONLY = List.of("sortOptions", "buildMetadata");
 
-  private OverlayFiles() {}
+  private final UnaryOperator<String> pathToBase;
 
-  /**
-   * The text of each file, by path from the output folder.
-   *
-   * @param pathToBase from a base's path in the project to the path from an overlay to it
-   */
-  public static Map<String, String> of(RegionPlan region, UnaryOperator<String> pathToBase) {
+  /** Regions repeat most of each other's YAML, and writing it is the slowest step of a compile. */
+  private final Map<String, String> yamlByFingerprint = new ConcurrentHashMap<>();
+
+  /** {@code pathToBase} turns a base's path in the project into the path from an overlay to it. */
+  public OverlayFiles(UnaryOperator<String> pathToBase) {
+    this.pathToBase = pathToBase;
+  }
+
+  private String yaml(Object value) {
+    return yamlByFingerprint.computeIfAbsent(Fingerprint.of(value), key -> YamlWriter.write(value));
+  }
+
+  /** The text of each file, by path from the output folder. Safe for several threads. */
+  public Map<String, String> of(RegionPlan region) {
     Map<String, String> files = new HashMap<>();
     for (AppPlan app : region.apps()) {
       String folder = region.name() + "/" + app.name() + "/";
@@ -59,7 +69,7 @@ public final class OverlayFiles {
         resources);
   }
 
-  private static String kustomization(AppPlan app, String base) {
+  private String kustomization(AppPlan app, String base) {
     Map<String, Object> kustomization = listing(List.of(base));
     for (String field : TOP_LEVEL_ONLY) {
       Object value = app.base().kustomization().get(field).value();
@@ -81,7 +91,7 @@ public final class OverlayFiles {
     if (!patches.isEmpty()) {
       kustomization.put("patches", patches);
     }
-    return Comments.HEADER + Ledger.write(app) + YamlWriter.write(kustomization);
+    return Comments.HEADER + Ledger.write(app) + yaml(kustomization);
   }
 
   private static Object generator(Edits.ConfigMap configMap) {
@@ -103,7 +113,7 @@ public final class OverlayFiles {
     return generator;
   }
 
-  private static String patch(PatchSet.File patch) {
+  private String patch(PatchSet.File patch) {
     StringBuilder text = new StringBuilder(Comments.HEADER).append(Comments.BLANK);
     for (Manifest object : patch.objects()) {
       text.append(Comments.line(object.kind() + "/" + object.current().name()));
@@ -111,10 +121,9 @@ public final class OverlayFiles {
     for (String reason : patch.reasons()) {
       text.append(Comments.line("  " + reason));
     }
-    List<Object> operations = new ArrayList<>();
     for (Operation operation : patch.operations()) {
-      operations.add(operation.toValue());
+      text.append(yaml(List.of(operation.toValue())));
     }
-    return text.append(YamlWriter.write(operations)).toString();
+    return text.toString();
   }
 }

@@ -1,5 +1,7 @@
 package berth.patch;
 
+import org.jspecify.annotations.Nullable;
+import berth.yaml.Fingerprint;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.yaml.Node;
@@ -26,6 +28,17 @@ public final class Patch {
 
   public List<Operation> operations() {
     return operations;
+  }
+
+  /** Equal for patches that would be written alike. */
+  String fingerprint() {
+    List<@Nullable Object> parts = new ArrayList<>();
+    for (Operation operation : operations) {
+      parts.add(operation.op());
+      parts.add(operation.path().segments());
+      parts.add(operation.value());
+    }
+    return Fingerprint.of(parts);
   }
 
   boolean changesAnything() {

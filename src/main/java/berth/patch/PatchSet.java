@@ -52,11 +52,11 @@ public final class PatchSet {
     for (Edits.OfObject edit : edits) {
       byObject.put(edit.manifest(), edit);
     }
-    Map<List<Operation>, List<Edits.OfObject>> alike = new LinkedHashMap<>();
+    Map<String, List<Edits.OfObject>> alike = new LinkedHashMap<>();
     for (Manifest manifest : base.manifests()) {
       Edits.OfObject edit = byObject.get(manifest);
       if (edit != null) {
-        alike.computeIfAbsent(edit.patch().operations(), k -> new ArrayList<>()).add(edit);
+        alike.computeIfAbsent(edit.patch().fingerprint(), k -> new ArrayList<>()).add(edit);
       }
     }
     PatchSet set = new PatchSet(base, byObject);

@@ -113,7 +113,7 @@ public final class Build {
   public Overlays overlays() {
     SortedMap<String, String> files = new TreeMap<>(syncFiles);
     for (Map<String, String> ofRegion :
-        Parallel.map(plan.regions(), region -> OverlayFiles.of(region, bases::pathFromOverlay))) {
+        Parallel.map(plan.regions(), new OverlayFiles(bases::pathFromOverlay)::of)) {
       files.putAll(ofRegion);
     }
     return new Overlays(files, project.regions());

@@ -15,15 +15,19 @@ import java.util.Set;
 
 /** The kinds that run pods: those of kinds.yaml, and the project's own, which come before them. */
 public final class KindTable {
+  private static final List<WorkloadKind> BUILT_IN = readBuiltIn();
+
   private final Map<String, WorkloadKind> byGroupAndKind = new HashMap<>();
   private final Set<String> kinds = new HashSet<>();
 
   public KindTable(List<WorkloadKind> ofProject) {
-    Source table = Source.file("kinds.yaml", Resources.text(KindTable.class, "kinds.yaml"));
-    for (Node entry : YamlReader.document(table).items()) {
-      add(WorkloadKind.read(entry));
-    }
+    BUILT_IN.forEach(this::add);
     ofProject.forEach(this::add);
+  }
+
+  private static List<WorkloadKind> readBuiltIn() {
+    Source table = Source.file("kinds.yaml", Resources.text(KindTable.class, "kinds.yaml"));
+    return YamlReader.document(table).items().stream().map(WorkloadKind::read).toList();
   }
 
   private void add(WorkloadKind layout) {
