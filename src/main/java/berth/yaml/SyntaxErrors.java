@@ -50,8 +50,11 @@ final class SyntaxErrors {
     if (line.orElse("").contains("\t")) {
       return "The line has a tab: YAML wants spaces.";
     }
-    if (line.orElse("").contains("\u00a0")) {
-      return "The line has a no-break space (U+00A0): type a plain space.";
+    if (line.orElse("").contains("\u00a0") || source.text().contains(":\u00a0")) {
+      return "The file has a no-break space (U+00A0), here or just above: type a plain space.";
+    }
+    if (line.orElse("").startsWith("```")) {
+      return "Remove the Markdown fence around the YAML.";
     }
     return CHECK_SYNTAX;
   }
