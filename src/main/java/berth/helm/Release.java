@@ -7,6 +7,7 @@ import berth.patch.Patch;
 import berth.policy.ReleaseHints;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -79,7 +80,11 @@ public record Release(
 
   /** The values from elsewhere that could set any of these values of the chart. */
   public List<OtherValues> otherValuesFor(List<Pointer> values) {
-    return otherValues.stream()
+    List<OtherValues> all = new ArrayList<>(otherValues);
+    if (hints.valuesAt().length() > 0) {
+      all.add(new OtherValues("the wrapping chart's values.yaml", Pointer.ROOT, hints.position()));
+    }
+    return all.stream()
         .filter(other -> other.sets().length() > 0 || !hints.onlyInlinePlacement())
         .filter(
             other ->

@@ -130,7 +130,10 @@ class ReleasesTest {
     String release =
         Route.helmRelease("wrapper", "values: {jupyterhub: {hub: {nodeSelector: {a: b}}}}");
 
-    compile("demo: {chart: jupyterhub, valuesAt: jupyterhub}", SPOT, release).succeeds();
+    String hints = "demo: {chart: jupyterhub, valuesAt: jupyterhub, onlyInlinePlacement: %s}";
+
+    compile(hints.formatted(false), SPOT, release).isRefused("hidden-values").says("wrapping");
+    compile(hints.formatted(true), SPOT, release).succeeds();
 
     assertThat(Where.planned(project).get("Deployment/hub").selector()).containsEntry("a", "b");
     assertThat(project.read("overlays/eu/demo/helmrelease-demo.yaml"))

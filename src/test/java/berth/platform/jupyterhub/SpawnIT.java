@@ -155,8 +155,16 @@ class SpawnIT {
   }
 
   @Test
-  void withoutAPlaceholderUsersStillLackTheGatesToleration() {
-    Hub hub = deploy(Route.FLUX, "scheduling: {userPlaceholder: {enabled: false}}", REGION);
+  void withoutAPlaceholderUsersGetNothingOfThePullers() {
+    String region =
+        REGION.substring(0, REGION.indexOf("rules:"))
+            + """
+            pools: {a: {labels: {region: eu, pool: a}}, b: {labels: {region: eu, pool: b}}}
+            rules:
+              - {name: users, match: {roles: [user]}, pools: [a]}
+              - {name: pullers, match: {roles: [prePuller]}, pools: [a, b], priority: 1}
+            """;
+    Hub hub = deploy(Route.FLUX, "scheduling: {userPlaceholder: {enabled: false}}", region);
 
     Where user = Where.ofPod(hub.spawnInTurn("{}").get(0));
 
