@@ -59,7 +59,7 @@ public final class ProjectFiles {
   }
 
   /** Empty for text that cannot be a path. */
-  static Optional<Path> join(Path folder, String reference) {
+  public static Optional<Path> join(Path folder, String reference) {
     try {
       return Optional.of(folder.resolve(reference).normalize());
     } catch (InvalidPathException e) {

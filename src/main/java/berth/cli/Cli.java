@@ -118,12 +118,12 @@ public final class Cli {
       case TEXT -> outcome.report().text(console.outStyle());
       case MARKDOWN -> outcome.report().markdown();
       case GITHUB ->
-          DiagnosticData.github(diagnostics, invocation.prefixInRepository())
+          DiagnosticData.github(diagnostics, invocation::inRepository)
               + outcome.report().text(Style.PLAIN);
       case SARIF ->
           JsonWriter.write(
               DiagnosticData.sarif(
-                  diagnostics, invocation.prefixInRepository(), invocation.policies(), version()));
+                  diagnostics, invocation::inRepository, invocation.policies(), version()));
       case JSON -> {
         Exit exit = exitFor(diagnostics);
         Map<String, Object> json = Nodes.map("ok", exit == Exit.DONE, "exitCode", exit.status());

@@ -5,6 +5,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
 import berth.project.Project;
+import berth.project.RepositoryPaths;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -81,13 +82,8 @@ record Invocation(Command command, ParseResult before, ParseResult after, Path w
     }
   }
 
-  /** The root's path in its Git repository, ending in a slash; empty at the top, or outside one. */
-  String prefixInRepository() {
-    for (Path top = root(); top != null; top = top.getParent()) {
-      if (Files.exists(top.resolve(".git"))) {
-        return top.equals(root()) ? "" : top.relativize(root()).toString().replace('\\', '/') + "/";
-      }
-    }
-    return "";
+  /** A file of the project, from the top of its repository. */
+  String inRepository(String file) {
+    return RepositoryPaths.of(root(), file);
   }
 }

@@ -11,6 +11,7 @@ import berth.overlay.Overlays;
 import berth.policy.Sync;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,22 +28,29 @@ public final class SyncFiles {
   private static final int LONGEST_NAME = 63;
   private static final String FILE = "apps.yaml";
 
-  private final String out;
+  private final Path out;
   private final Diagnostics diagnostics;
   private final Map<String, String> owners = new HashMap<>();
 
-  private SyncFiles(String out, Diagnostics diagnostics) {
+  private SyncFiles(Path out, Diagnostics diagnostics) {
     this.out = out;
     this.diagnostics = diagnostics;
   }
 
-  /** The files, by path from the output folder, which is at {@code out} in the project. */
-  public static Map<String, String> of(Plan plan, String out, Diagnostics diagnostics) {
+  /**
+   * The files, by path from the output folder.
+   *
+   * @param inRepository the project root's path from the top of its repository
+   * @param out the output folder's path from the project root
+   */
+  public static Map<String, String> of(
+      Plan plan, String inRepository, Path out, Diagnostics diagnostics) {
     SyncFiles renderer = new SyncFiles(out, diagnostics);
     Map<String, String> files = new HashMap<>();
     for (RegionPlan region : plan.regions()) {
       Optional<Sync> sync = region.region().sync();
       if (sync.isPresent() && !region.apps().isEmpty()) {
+        renderer.requirePath(sync.get(), inRepository);
         List<String> objects = new ArrayList<>();
         for (AppPlan app : region.apps()) {
           objects.add(YamlWriter.write(renderer.object(sync.get(), region.name(), app)));
@@ -57,6 +65,34 @@ public final class SyncFiles {
     return files;
   }
 
+  /** The policy has to say it, so that a copy without Git compiles to the same bytes. */
+  private void requirePath(Sync sync, String inRepository) {
+    if (sync.path().isEmpty() && !inRepository.isEmpty()) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.INVALID_SYNC,
+              sync.position(),
+              "the project is in `"
+                  + inRepository
+                  + "` of its repository, but the sync would look for it at the top",
+              "Set `path: "
+                  + inRepository
+                  + "` under `argocd` or `flux`; or `path: .`, if the synced source has the project"
+                  + " at its top."));
+    }
+  }
+
+  /** An output folder outside the repository is taken for one that will be copied to its root. */
+  private String pathOf(Sync sync, String region, String app) {
+    Path root = Path.of(sync.path());
+    Path folder = root.resolve(out).normalize();
+    if (folder.startsWith("..")) {
+      folder = root.resolve(String.valueOf(out.getFileName()));
+    }
+    return FilenameUtils.separatorsToUnix(
+        folder.resolve(region).resolve(app).normalize().toString());
+  }
+
   private Object object(Sync sync, String region, AppPlan app) {
     String name = region + "-" + app.name();
     String other = owners.putIfAbsent(name, region + "/" + app.name());
@@ -69,8 +105,7 @@ public final class SyncFiles {
               + (other == null ? "is longer than a label can hold" : "is also that of " + other),
           "Rename the app or the region.");
     }
-    String path =
-        FilenameUtils.normalize(String.join("/", ".", sync.path(), out, region, app.name()), true);
+    String path = pathOf(sync, region, app.name());
     Map<String, Object> metadata = Nodes.map("name", name, "namespace", sync.namespace());
     return sync.tool() instanceof Sync.ArgoCd argo
         ? application(argo, sync.prune(), metadata, path, app)
@@ -86,6 +121,9 @@ public final class SyncFiles {
             : new LinkedHashMap<>(argo.destination());
     if (!app.app().namespace().isEmpty()) {
       destination.put("namespace", app.app().namespace());
+    } else if (withoutNamespace(app).isPresent()) {
+      // Argo CD has no default of its own, and this is where the policies take them to be.
+      destination.put("namespace", "default");
     }
     Map<String, Object> spec =
         Nodes.map(
@@ -110,6 +148,12 @@ public final class SyncFiles {
 
   private Object kustomization(
       Sync.Flux flux, boolean prune, Map<String, Object> metadata, String path, AppPlan app) {
+    if (app.base().tree().usesHelm()) {
+      refuse(
+          app,
+          "Flux cannot build a base that has `helmCharts`",
+          "Install the chart with a HelmRelease, or commit its rendered manifests.");
+    }
     Map<String, Object> spec =
         Nodes.map(
             "interval",
@@ -148,9 +192,7 @@ public final class SyncFiles {
     if (!namespace.isEmpty() && elsewhere.isEmpty()) {
       return Optional.of(namespace);
     }
-    app.base().manifests().stream()
-        .filter(object -> object.namespace().isEmpty() && needsNamespace(object))
-        .findFirst()
+    withoutNamespace(app)
         .ifPresent(
             homeless ->
                 refuse(
@@ -166,11 +208,19 @@ public final class SyncFiles {
     return Optional.empty();
   }
 
-  /** Certain for these groups; a custom kind may be cluster-wide. */
+  private static Optional<Manifest> withoutNamespace(AppPlan app) {
+    return app.base().manifests().stream()
+        .filter(object -> object.namespace().isEmpty() && needsNamespace(object))
+        .findFirst();
+  }
+
+  /** Certain for these kinds and groups; a custom kind may be cluster-wide. */
   private static boolean needsNamespace(Manifest object) {
     return object.group().isEmpty()
         ? !List.of("Namespace", "Node", "PersistentVolume").contains(object.kind())
-        : List.of("apps", "batch", "helm.toolkit.fluxcd.io").contains(object.group());
+        : List.of("apps", "batch", "autoscaling", "helm.toolkit.fluxcd.io").contains(object.group())
+            || List.of("Role", "RoleBinding", "Ingress", "NetworkPolicy", "PodDisruptionBudget")
+                .contains(object.kind());
   }
 
   private void refuse(AppPlan app, String message, String remedy) {

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.eclipse.jgit.lib.Constants;
 
 /**
  * A compile of the work tree or of a commit.
@@ -20,9 +21,11 @@ record Compilation(Compiler.Compiled compiled, SortedSet<String> baseFiles) {
 
   /** Exports what it reads into the empty folder {@code copy}. */
   static Compilation ofCommit(Job job, Tree tree, Path copy) throws IOException {
-    // Laid out as the repository is, because --policies and --out may lie beside the root.
+    // Laid out as the repository is, because --policies and --out may lie beside the root,
+    // and sync objects need the root's path from the top.
     Checkout checkout = job.checkout();
     Path root = Files.createDirectories(copy.resolve(checkout.pathOf("")));
+    Files.createDirectory(copy.resolve(Constants.DOT_GIT));
     Export export = new Export(tree, copy);
     export.fetch(checkout.pathOf(job.compiler().policies()));
     return of(job, root, path -> export.fetch(checkout.pathOf(path)));

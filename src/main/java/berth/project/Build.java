@@ -54,12 +54,10 @@ public final class Build {
     if (shared == null) {
       bases.checkRewrites(plan, diagnostics);
     }
-    boolean inside = project.out().startsWith(project.root());
+    // A comparison may read a copy, whose place in the repository is not the project's.
+    String inRepository = shared == null ? RepositoryPaths.of(project.root(), "") : "";
     syncFiles =
-        SyncFiles.of(
-            plan,
-            inside ? project.outName() : String.valueOf(project.out().getFileName()),
-            diagnostics);
+        SyncFiles.of(plan, inRepository, project.root().relativize(project.out()), diagnostics);
   }
 
   /** Throws a {@link Failure} with all diagnostics if any is an error. */

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Diagnostics for programs: as JSON, as GitHub's annotations, and as SARIF. */
@@ -46,14 +47,15 @@ public final class DiagnosticData {
     return fields;
   }
 
-  /** Workflow commands. {@code prefix} is the project root's path in the repository. */
-  public static String github(List<Diagnostic> diagnostics, String prefix) {
+  /** Workflow commands. {@code inRepository} gives a file's path from the repository's top. */
+  public static String github(List<Diagnostic> diagnostics, UnaryOperator<String> inRepository) {
     StringBuilder commands = new StringBuilder();
     for (Diagnostic one : diagnostics) {
       Position at = one.position();
       commands.append("::").append(severity(one)).append(' ');
       if (at != null) {
-        String file = escaped(prefix + at.file()).replace(":", "%3A").replace(",", "%2C");
+        String file =
+            escaped(inRepository.apply(at.file())).replace(":", "%3A").replace(",", "%2C");
         commands.append("file=" + file + ",line=" + at.line() + ",col=" + at.column() + ",");
       }
       commands.append("title=berth " + one.code().id() + "::" + escaped(inFull(one)) + "\n");
@@ -67,11 +69,14 @@ public final class DiagnosticData {
 
   /** A SARIF 2.1.0 log. Code scanning wants a file for every result, so there is a fallback. */
   public static Map<String, Object> sarif(
-      List<Diagnostic> diagnostics, String prefix, String fallbackFile, String version) {
+      List<Diagnostic> diagnostics,
+      UnaryOperator<String> inRepository,
+      String fallbackFile,
+      String version) {
     List<Object> results = new ArrayList<>();
     for (Diagnostic one : diagnostics) {
       Position at = one.position();
-      String file = prefix + (at == null ? fallbackFile : at.file());
+      String file = inRepository.apply(at == null ? fallbackFile : at.file());
       String uri =
           URLEncoder.encode(file, StandardCharsets.UTF_8).replace("+", "%20").replace("%2F", "/");
       Map<String, Object> location =
@@ -104,7 +109,9 @@ public final class DiagnosticData {
     return Nodes.map(
         "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
         "version", "2.1.0",
-        "runs", List.of(Nodes.map("tool", tool, "results", results)));
+        "runs",
+            List.of(
+                Nodes.map("tool", tool, "columnKind", "unicodeCodePoints", "results", results)));
   }
 
   private static String severity(Diagnostic diagnostic) {
@@ -120,6 +127,6 @@ public final class DiagnosticData {
       lines.add("In " + Words.some(diagnostic.regions(), 5) + ".");
     }
     lines.add(diagnostic.remedy());
-    return String.join("\n", lines);
+    return String.join("\n", String.join("\n", lines).lines().map(Words::printable).toList());
   }
 }

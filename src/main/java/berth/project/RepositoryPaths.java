@@ -1,0 +1,24 @@
+package berth.project;
+
+import berth.base.ProjectFiles;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Names files from the top of their Git repository, as forges and syncs do, without JGit. */
+public final class RepositoryPaths {
+  private RepositoryPaths() {}
+
+  /** For a path from the project root. Outside a repository, the root stands for the top. */
+  public static String of(Path projectRoot, String path) {
+    Path root = Files.isDirectory(projectRoot) ? ProjectFiles.real(projectRoot) : projectRoot;
+    Path top = root;
+    while (top != null && !Files.exists(top.resolve(".git"))) {
+      top = top.getParent();
+    }
+    return (top == null ? root : top)
+        .relativize(ProjectFiles.join(root, path).orElse(root))
+        .toString()
+        .replace(File.separatorChar, '/');
+  }
+}
