@@ -18,6 +18,11 @@ sealed interface Change {
   /** Whether it can take something down, so that no rendering may leave it out. */
   boolean isAlert();
 
+  /** Without the details in which regions may differ and still share an entry. */
+  default Change essence() {
+    return this;
+  }
+
   record Overlay(String app, Status status) implements Change {
     @Override
     public boolean isAlert() {
@@ -40,6 +45,14 @@ sealed interface Change {
       Optional<List<String>> poolsAfter,
       Optional<Rollout> rollout)
       implements Change {
+    /** Pools that stay as they were are no part of the change. */
+    @Override
+    public Change essence() {
+      return poolsBefore.equals(poolsAfter)
+          ? new Workloads(app, names, status, gained, lost, Optional.empty(), Optional.empty(), rollout)
+          : this;
+    }
+
     Workloads named(List<String> others) {
       return new Workloads(app, others, status, gained, lost, poolsBefore, poolsAfter, rollout);
     }

@@ -7,6 +7,7 @@ import berth.report.Report;
 import berth.report.Style;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,13 +57,26 @@ public final class Diff implements Report {
           .computeIfAbsent(new Change.Overlay(names[1], Status.REMOVED), k -> new TreeSet<>())
           .add(names[0]);
     }
-    return new Diff(origin, regions.size(), fold(found));
+    return new Diff(origin, regions.size(), fold(joinVariants(found)));
   }
 
   private static Map<String, RegionPlan> byName(Plan plan) {
     Map<String, RegionPlan> regions = new TreeMap<>();
     plan.regions().forEach(region -> regions.put(region.name(), region));
     return regions;
+  }
+
+  /** Details stay where all the regions agree on them. */
+  private static Map<Change, SortedSet<String>> joinVariants(Map<Change, SortedSet<String>> found) {
+    Map<Change, Integer> variants = new HashMap<>();
+    found.keySet().forEach(change -> variants.merge(change.essence(), 1, Integer::sum));
+    Map<Change, SortedSet<String>> joined = new LinkedHashMap<>();
+    found.forEach(
+        (change, regions) -> {
+          Change key = variants.getOrDefault(change.essence(), 1) > 1 ? change.essence() : change;
+          joined.computeIfAbsent(key, k -> new TreeSet<>()).addAll(regions);
+        });
+    return joined;
   }
 
   /** Joins the workloads that change alike in the same regions, and puts the alerts first. */

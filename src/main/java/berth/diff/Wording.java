@@ -87,7 +87,7 @@ record Wording(Diff diff, UnaryOperator<String> quote) {
   String heading(Entry entry, int most) {
     boolean all = entry.regions().size() == diff.regionCount() && diff.regionCount() > 3;
     String regions =
-        all && !entry.change().isAlert()
+        all && !(entry.change() instanceof Change.Overlay)
             ? "all " + diff.regionCount() + " regions"
             : names(entry.regions(), most);
     return regions + ": " + subject(entry.change(), most);

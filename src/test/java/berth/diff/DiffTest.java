@@ -57,6 +57,16 @@ class DiffTest {
   }
 
   @Test
+  void regionsFoldThoughTheirUnchangedPoolsDiffer() throws Exception {
+    project.region("eu", WEB + POOLS).region("us", WEB + "pools: {c: {labels: {pool: c}}}");
+    commit(root);
+    project.policy("all", SPOT);
+
+    assertThat(diff(project).succeeds().out())
+        .contains("eu, us: web: Deployment/api, Deployment/web\n  + toleration spot (Policy all)\n  rolls\n");
+  }
+
+  @Test
   void aChangeWithoutMeaningIsNoChange() throws Exception {
     project.region("eu", WEB + "rules: [{name: one, nodeSelector: {disk: ssd}}]");
     commit(root);

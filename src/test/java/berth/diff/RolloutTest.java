@@ -166,6 +166,23 @@ class RolloutTest {
             entry("OnyxiaService/gpu", "next-launch placement"));
   }
 
+  @Test
+  void aReleasedNidhoggRestartsForItsConfiguration() throws Exception {
+    String spec = """
+        apps:
+          app: {base: bases/app, namespace: ns}
+          hub: {base: examples/bases/jupyterhub, namespace: jhub}
+        prePuller: {gate: nidhogg}
+        pools: {core: {labels: {pool: core}}, users: {labels: {pool: %s}, gated: true}}
+        """;
+    Workspace project = release("nidhogg").copy(Path.of("examples/bases"), "examples/bases");
+    project.region("eu", spec.formatted("a"));
+    commit(root);
+    project.region("eu", spec.formatted("b"));
+
+    assertThat(effects(project)).containsOnly(entry("StatefulSet/nidhogg", "rolls configuration"));
+  }
+
   private Workspace release(String chart) {
     return new Workspace(root)
         .base(
