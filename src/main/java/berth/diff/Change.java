@@ -49,7 +49,8 @@ sealed interface Change {
     @Override
     public Change essence() {
       return poolsBefore.equals(poolsAfter)
-          ? new Workloads(app, names, status, gained, lost, Optional.empty(), Optional.empty(), rollout)
+          ? new Workloads(
+              app, names, status, gained, lost, Optional.empty(), Optional.empty(), rollout)
           : this;
     }
 

@@ -11,7 +11,6 @@ import berth.overlay.Overlays;
 import berth.policy.Sync;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,11 +27,11 @@ public final class SyncFiles {
   private static final int LONGEST_NAME = 63;
   private static final String FILE = "apps.yaml";
 
-  private final Path out;
+  private final String out;
   private final Diagnostics diagnostics;
   private final Map<String, String> owners = new HashMap<>();
 
-  private SyncFiles(Path out, Diagnostics diagnostics) {
+  private SyncFiles(String out, Diagnostics diagnostics) {
     this.out = out;
     this.diagnostics = diagnostics;
   }
@@ -44,7 +43,7 @@ public final class SyncFiles {
    * @param out the output folder's path from the project root
    */
   public static Map<String, String> of(
-      Plan plan, String inRepository, Path out, Diagnostics diagnostics) {
+      Plan plan, String inRepository, String out, Diagnostics diagnostics) {
     SyncFiles renderer = new SyncFiles(out, diagnostics);
     Map<String, String> files = new HashMap<>();
     for (RegionPlan region : plan.regions()) {
@@ -84,13 +83,9 @@ public final class SyncFiles {
 
   /** An output folder outside the repository is taken for one that will be copied to its root. */
   private String pathOf(Sync sync, String region, String app) {
-    Path root = Path.of(sync.path());
-    Path folder = root.resolve(out).normalize();
-    if (folder.startsWith("..")) {
-      folder = root.resolve(String.valueOf(out.getFileName()));
-    }
-    return FilenameUtils.separatorsToUnix(
-        folder.resolve(region).resolve(app).normalize().toString());
+    String folder = FilenameUtils.normalize(String.join("/", ".", sync.path(), out), true);
+    String found = folder == null ? sync.path() + "/" + FilenameUtils.getName(out) : folder;
+    return FilenameUtils.normalize(String.join("/", ".", found, region, app), true);
   }
 
   private Object object(Sync sync, String region, AppPlan app) {

@@ -57,7 +57,8 @@ public final class Build {
     // A comparison may read a copy, whose place in the repository is not the project's.
     String inRepository = shared == null ? RepositoryPaths.of(project.root(), "") : "";
     syncFiles =
-        SyncFiles.of(plan, inRepository, project.root().relativize(project.out()), diagnostics);
+        SyncFiles.of(
+            plan, inRepository, project.root().relativize(project.out()).toString(), diagnostics);
   }
 
   /** Throws a {@link Failure} with all diagnostics if any is an error. */

@@ -63,7 +63,10 @@ class DiffTest {
     project.policy("all", SPOT);
 
     assertThat(diff(project).succeeds().out())
-        .contains("eu, us: web: Deployment/api, Deployment/web\n  + toleration spot (Policy all)\n  rolls\n");
+        .contains(
+            "eu, us: web: Deployment/api, Deployment/web\n"
+                + "  + toleration spot (Policy all)\n"
+                + "  rolls\n");
   }
 
   @Test

@@ -147,7 +147,7 @@ class RolloutTest {
             entry("UserServer/singleuser", "next-launch placement"));
 
     commit(root);
-    project.edit("bases/app/manifests.yaml", "1.0.0", "2.0.0");
+    project.edit("bases/app/manifests.yaml", "10.0.0", "11.0.0");
     assertThat(effects(project))
         .containsEntry("DaemonSet/continuous-image-puller", "may-roll release")
         .containsEntry("DaemonSet/hook-image-puller", "hook release");
@@ -168,7 +168,8 @@ class RolloutTest {
 
   @Test
   void aReleasedNidhoggRestartsForItsConfiguration() throws Exception {
-    String spec = """
+    String spec =
+        """
         apps:
           app: {base: bases/app, namespace: ns}
           hub: {base: examples/bases/jupyterhub, namespace: jhub}
@@ -192,7 +193,7 @@ class RolloutTest {
             kind: HelmRelease
             metadata: {name: %s}
             spec:
-              chart: {spec: {chart: %s, version: 1.0.0}}
+              chart: {spec: {chart: %s, version: 10.0.0}}
             """
                 .formatted(chart, chart));
   }

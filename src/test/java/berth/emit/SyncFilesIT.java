@@ -14,9 +14,18 @@ class SyncFilesIT {
             .write("web/kustomization.yaml", "helmCharts: [{name: web, releaseName: web}]")
             .write("web/charts/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
             .write("web/charts/web/values.yaml", "{}")
-            .write("web/charts/web/templates/a.yaml", "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a}\n");
+            .write(
+                "web/charts/web/templates/a.yaml",
+                "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a}\n");
 
-    project.region("eu", app + "sync: {flux: {}}").compile().isRefused("invalid-sync").says("helmCharts");
-    project.region("eu", app + "sync: {argocd: {repoURL: 'https://example.org/r'}}").compile().succeeds();
+    project
+        .region("eu", app + "sync: {flux: {}}")
+        .compile()
+        .isRefused("invalid-sync")
+        .says("helmCharts");
+    project
+        .region("eu", app + "sync: {argocd: {repoURL: 'https://example.org/r'}}")
+        .compile()
+        .succeeds();
   }
 }

@@ -99,6 +99,8 @@ class SyncFilesTest {
     assertThat(project.read("../built/all/eu/_sync/apps.yaml")).contains("\"built/all/eu/web\"");
 
     project.region("eu", WEB + ARGO.formatted(", path: ."));
+    project.run("compile", "--out", "../preview").succeeds();
+    assertThat(project.read("../preview/eu/_sync/apps.yaml")).contains("\"preview/eu/web\"");
     assertThat(objects().get(0).at("/spec/source/path").asText()).isEqualTo("overlays/eu/web");
   }
 
