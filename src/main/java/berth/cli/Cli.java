@@ -82,13 +82,22 @@ public final class Cli {
         String word = unmatched.getUnmatched().get(0);
         throw new Failure(
             Code.USAGE,
-            "`" + spec.qualifiedName() + "` does not take `" + word.split("=", -1)[0] + "`",
+            "`"
+                + spec.qualifiedName()
+                + "` does not take `"
+                + withoutCredentials(word).split("=", -1)[0]
+                + "`",
             Suggestions.likely(word, known)
                 .map(meant -> "Did you mean `" + meant + "`?")
                 .orElse(remedy));
       }
-      throw new Failure(Code.USAGE, String.valueOf(e.getMessage()), remedy);
+      throw new Failure(Code.USAGE, withoutCredentials(String.valueOf(e.getMessage())), remedy);
     }
+  }
+
+  /** A misplaced argument may be a URL with a token in it. */
+  private static String withoutCredentials(String text) {
+    return text.replaceAll("://\\S*@", "://");
   }
 
   private Exit execute(Invocation invocation) {

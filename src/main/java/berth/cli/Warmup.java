@@ -39,6 +39,8 @@ public final class Warmup {
       for (String run : RUNS) {
         Main.run(project, run.split(" ", -1));
       }
+      PublishWarmup.in(project);
+      Main.run(project, new String[] {"diff", "--from=HEAD", "--region=one"});
     } finally {
       FileUtils.deleteQuietly(project.toFile());
     }

@@ -1,7 +1,5 @@
 package berth.emit;
 
-import java.util.concurrent.ConcurrentHashMap;
-import berth.yaml.Fingerprint;
 import berth.base.Manifest;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
@@ -9,12 +7,14 @@ import berth.overlay.Overlays;
 import berth.patch.Edits;
 import berth.patch.Operation;
 import berth.patch.PatchSet;
+import berth.yaml.Fingerprint;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /** Renders a region's plan as files. */

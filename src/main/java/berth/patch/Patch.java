@@ -1,15 +1,15 @@
 package berth.patch;
 
-import org.jspecify.annotations.Nullable;
-import berth.yaml.Fingerprint;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.yaml.Fingerprint;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Edits to one document, as JSON patch operations that are safe when stale: each first tests what

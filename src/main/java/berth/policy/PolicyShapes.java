@@ -62,7 +62,10 @@ public final class PolicyShapes {
         };
     Fields metadata =
         new Fields()
-            .required("name", kind.equals(REGION) ? DNS_LABEL : DNS_NAME, "The name is unique among documents of this kind.")
+            .required(
+                "name",
+                kind.equals(REGION) ? DNS_LABEL : DNS_NAME,
+                "The name is unique among documents of this kind.")
             .optional("labels", LABELS, "What a policy's `regionSelector` selects on.")
             .optional(
                 "annotations",

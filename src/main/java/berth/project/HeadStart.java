@@ -4,9 +4,9 @@ import berth.compile.Compiler;
 import berth.scheduling.Toleration;
 import berth.yaml.JsonWriter;
 import berth.yaml.YamlWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
 
 /**
  * Most of a short run goes into setting classes up. This has another core do that for the later

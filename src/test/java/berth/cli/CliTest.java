@@ -59,6 +59,7 @@ class CliTest {
           compile --regoin eu-west     | Did you mean `--region`?
           compile --region eu-wst      | Did you mean `eu-west`?
           compile --format sarif       | Use one of: text, json
+          publish https://me:a=b@host/r | does not take `https://host/r`
           compile --out                | --out
           -C nowhere compile           | is no folder
           explain eu-west hbu          | hub

@@ -14,7 +14,10 @@ import org.junit.jupiter.api.Test;
 
 /** A patch is put together from operations that were written one by one, and reused. */
 class YamlTextTest {
-  private static final List<String> PIECES = List.of("\n", "\n", " ", "\t", "a", "1", "\"", ":", "#", "-", "...", "---", "\r", "é", "[", "]", "=", ";");
+  private static final List<String> PIECES =
+      List.of(
+          "\n", "\n", " ", "\t", "a", "1", "\"", ":", "#", "-", "...", "---", "\r", "é", "[", "]",
+          "=", ";");
 
   @Test
   void listItemsWrittenApartReadBackTogetherAndNoTwoValuesShareAFingerprint() {
@@ -24,12 +27,20 @@ class YamlTextTest {
       List<Object> items = new ArrayList<>();
       StringBuilder text = new StringBuilder();
       for (int i = 0; i < 3; i++) {
-        Object item = Map.of("value", random.nextBoolean() ? text(random) : List.of(text(random), text(random), random.nextInt(2)));
+        Object item =
+            Map.of(
+                "value",
+                random.nextBoolean()
+                    ? text(random)
+                    : List.of(text(random), text(random), random.nextInt(2)));
         items.add(item);
         text.append(YamlWriter.write(List.of(item)));
-        assertThat(byFingerprint.computeIfAbsent(Fingerprint.of(item), key -> item)).isEqualTo(item);
+        assertThat(byFingerprint.computeIfAbsent(Fingerprint.of(item), key -> item))
+            .isEqualTo(item);
       }
-      assertThat(Yaml.documents(text.toString())).as(text.toString()).containsExactly(Yaml.tree(items));
+      assertThat(Yaml.documents(text.toString()))
+          .as(text.toString())
+          .containsExactly(Yaml.tree(items));
     }
   }
 

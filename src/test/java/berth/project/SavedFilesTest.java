@@ -110,8 +110,16 @@ class SavedFilesTest {
   @Test
   void whatCannotBeReadIsNamedForWhatItIs() {
     String policy = project.read(POLICY);
-    project.write(POLICY, policy.replace("kind: ", "kind:\u00a0")).compile().isRefused("yaml-syntax").says("no-break space");
-    project.write(POLICY, "```yaml\n" + policy + "```\n").compile().isRefused("yaml-syntax").says("Markdown fence");
+    project
+        .write(POLICY, policy.replace("kind: ", "kind:\u00a0"))
+        .compile()
+        .isRefused("yaml-syntax")
+        .says("no-break space");
+    project
+        .write(POLICY, "```yaml\n" + policy + "```\n")
+        .compile()
+        .isRefused("yaml-syntax")
+        .says("Markdown fence");
     project
         .write(POLICY, policy.getBytes(ISO_8859_1))
         .compile()

@@ -4,7 +4,6 @@ import berth.base.Manifest;
 import berth.diagnostic.Source;
 import berth.platform.Resources;
 import berth.policy.WorkloadKind;
-import berth.yaml.Node;
 import berth.yaml.YamlReader;
 import java.util.HashMap;
 import java.util.HashSet;
