@@ -15,6 +15,9 @@ import java.util.TreeSet;
 
 /** Reads bases: plain ones in process, all others through Kustomize. Safe for several threads. */
 public final class BaseReader {
+  /** The names that a kustomization's file may have. */
+  public static final List<String> KUSTOMIZATIONS = TreeWalker.FILE_NAMES;
+
   private final ProjectFiles project;
   private final Kustomize kustomize;
   private final Set<String> patchableKinds;
@@ -57,6 +60,11 @@ public final class BaseReader {
         throw unreadable;
       }
     }
+  }
+
+  /** The sources of a base, without building it. */
+  public BaseTree tree(String path, Position at) {
+    return TreeWalker.walk(project, path, at);
   }
 
   private static void refuseUnrepeatable(Node kustomization) {

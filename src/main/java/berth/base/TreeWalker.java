@@ -28,7 +28,7 @@ import java.util.TreeSet;
  */
 final class TreeWalker {
   private static final int DEEPEST = 100;
-  private static final List<String> FILE_NAMES =
+  static final List<String> FILE_NAMES =
       List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
   private static final Set<String> LISTS_OF_SOURCES = Set.of("resources", "bases", "components");
   private static final Set<String> LISTS_OF_CONFIGS =

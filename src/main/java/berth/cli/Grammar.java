@@ -14,7 +14,10 @@ final class Grammar {
           new CheckCommand(),
           new DiffCommand(),
           new ExplainCommand(),
-          new PublishCommand());
+          new PublishCommand(),
+          new InitCommand(),
+          new SchemaCommand(),
+          new CompletionCommand());
 
   private Grammar() {}
 

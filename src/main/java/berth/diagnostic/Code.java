@@ -92,6 +92,9 @@ public enum Code {
   FORGE_FAILED(ENVIRONMENT),
 
   // Starting a project
+  ALREADY_EXISTS(REFUSED),
+  INVALID_IMPORT(REFUSED),
+  NOT_IMPORTED(DONE),
 
   // The run itself
   USAGE(Exit.USAGE),

@@ -9,6 +9,7 @@ import static berth.policy.KubernetesShapes.LABEL_SELECTOR;
 import static berth.policy.KubernetesShapes.NODE_AFFINITY;
 import static berth.policy.KubernetesShapes.TOLERATIONS;
 
+import berth.shape.Definitions;
 import berth.shape.Fields;
 import berth.shape.Shape;
 import berth.shape.Shape.Choice;
@@ -88,18 +89,20 @@ public final class PolicyShapes {
               "if", Nodes.map("properties", isKind, "required", List.of("kind")),
               "then", document(kind).schema()));
     }
-    return Nodes.map(
-        "$schema",
-        "http://json-schema.org/draft-07/schema#",
-        "title",
-        "berth policy",
-        "type",
-        "object",
-        "required",
-        List.of("apiVersion", "kind"),
-        "properties",
-        Nodes.map("apiVersion", Nodes.map("const", API_VERSION), "kind", Nodes.map("enum", KINDS)),
-        "allOf",
-        branches);
+    return Definitions.shared(
+        Nodes.map(
+            "$schema",
+            "http://json-schema.org/draft-07/schema#",
+            "title",
+            "berth policy",
+            "type",
+            "object",
+            "required",
+            List.of("apiVersion", "kind"),
+            "properties",
+            Nodes.map(
+                "apiVersion", Nodes.map("const", API_VERSION), "kind", Nodes.map("enum", KINDS)),
+            "allOf",
+            branches));
   }
 }

@@ -104,6 +104,11 @@ public final class Build {
     return declared;
   }
 
+  /** The policies alone, with no base read. */
+  public static Policies policies(Project project, Diagnostics diagnostics) {
+    return new PolicyFiles(project, diagnostics).read();
+  }
+
   public Plan plan() {
     return plan;
   }

@@ -113,7 +113,12 @@ public interface Shape {
 
     @Override
     public Map<String, Object> schema() {
-      return Nodes.map("type", "boolean");
+      // A pattern, so that editors accept the other spellings but offer only true and false.
+      return Nodes.map(
+          "type",
+          List.of("boolean", "string"),
+          "pattern",
+          "^(?:[Tt]rue|TRUE|[Yy]es|YES|[Oo]n|ON|[Ff]alse|FALSE|[Nn]o|NO|[Oo]ff|OFF)$");
     }
   }
 

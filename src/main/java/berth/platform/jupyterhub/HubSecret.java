@@ -35,7 +35,7 @@ final class HubSecret {
         .orElseGet(() -> HubValues.overDefaults(new Node.Missing(holder), holder));
   }
 
-  private static Optional<Node> parse(Node secret) {
+  static Optional<Node> parse(Node secret) {
     try {
       String text = secret.get("stringData", VALUES).text();
       if (text.isEmpty()) {

@@ -6,9 +6,11 @@ import berth.platform.Carrier;
 import berth.platform.Platform;
 import berth.platform.Survey;
 import berth.workload.Duty;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** JupyterHub, as the zero-to-jupyterhub chart deploys it. */
 public final class JupyterHub implements Platform {
@@ -24,6 +26,11 @@ public final class JupyterHub implements Platform {
         .filter(component -> !component.hasCommonName() || isOfChart(labels))
         .map(Component::duty)
         .orElse(Duty.NONE);
+  }
+
+  /** The chart's values, if this is the Secret that the hub reads them from. */
+  public static Optional<Node> valuesIn(Manifest manifest) {
+    return manifest.is("", "Secret") ? HubSecret.parse(manifest.node()) : Optional.empty();
   }
 
   static Map<String, String> labelsOf(Manifest manifest) {

@@ -1,0 +1,78 @@
+package berth.cli;
+
+import berth.init.Init;
+import berth.init.Request;
+import berth.init.Started;
+import berth.project.Project;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
+
+final class InitCommand implements Command {
+  @Override
+  public String name() {
+    return "init";
+  }
+
+  @Override
+  public String summary() {
+    return "Start a project from bases, a node list, or existing settings.";
+  }
+
+  @Override
+  public void declare(CommandSpec spec) {
+    spec.addPositional(
+        PositionalParamSpec.builder()
+            .index("0..*")
+            .arity("0..*")
+            .required(false)
+            .type(List.class)
+            .auxiliaryTypes(String.class)
+            .paramLabel("[APP=]BASE")
+            .description("A folder with a kustomization (default: all under the root).")
+            .build());
+    spec.addOption(
+        Options.values(
+                "--namespace",
+                "APP=NAME",
+                "Where an app is deployed, if its base does not show it.")
+            .build());
+    spec.addOption(
+        Options.value(
+                "--nodes", "FILE", "Pools from `kubectl get nodes -o json` or yaml; - for stdin.")
+            .build());
+    spec.addOption(
+        Options.value(
+                "--pool-label", "KEY", "The label that names a node's pool (default: the cloud's).")
+            .build());
+    spec.addOption(
+        Options.values(
+                "--jupyterhub-values",
+                "[APP=]FILE",
+                "Rules from a hub's Helm values; may be repeated.")
+            .build());
+    spec.addOption(
+        Options.value("--onyxia-regions", "FILE", "Regions and rules from Onyxia 8's regions.")
+            .build());
+  }
+
+  @Override
+  public Outcome run(Project project, ParseResult arguments) {
+    Request request =
+        new Request(
+            arguments.matchedPositionalValue(0, List.<String>of()),
+            arguments.matchedOptionValue("--namespace", List.<String>of()),
+            value(arguments, "--nodes"),
+            value(arguments, "--pool-label"),
+            arguments.matchedOptionValue("--jupyterhub-values", List.<String>of()),
+            value(arguments, "--onyxia-regions"));
+    Started started = Init.run(project, request, System.in);
+    return new Outcome(started, started.diagnostics());
+  }
+
+  private static Optional<String> value(ParseResult arguments, String option) {
+    return Optional.ofNullable(arguments.matchedOptionValue(option, (String) null));
+  }
+}

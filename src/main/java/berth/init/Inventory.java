@@ -1,0 +1,79 @@
+package berth.init;
+
+import berth.check.Judged;
+import berth.compile.Compiler;
+import berth.compile.Plan.AppPlan;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Source;
+import berth.policy.Policies;
+import berth.policy.PolicyReader;
+import berth.policy.Region;
+import berth.scheduling.Placement;
+import berth.workload.Duty;
+import berth.workload.Workload;
+import berth.yaml.YamlReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** The apps' workloads before any rule, as the compiler finds them. */
+record Inventory(Map<String, List<Workload>> byApp) {
+  /** Faults are left to the check of the finished policy, which has lines to point at. */
+  static Inventory of(List<AppDraft> apps) {
+    Map<String, List<Workload>> byApp = new TreeMap<>();
+    for (AppDraft app : apps) {
+      Diagnostics ignored = new Diagnostics();
+      String text = PolicyText.of(RegionDraft.ofApps("survey", List.of(app)));
+      Policies policies =
+          PolicyReader.read(YamlReader.documents(Source.derivedFrom(app.path(), text)), ignored);
+      List<Workload> workloads = new ArrayList<>();
+      for (Region region : policies.regions()) {
+        for (AppPlan plan :
+            new Compiler(policies)
+                .compile(region, any -> app.base(), ignored)
+                .map(compiled -> compiled.apps())
+                .orElse(List.of())) {
+          for (Judged judged : plan.workloads()) {
+            workloads.add(judged.placed().workload());
+          }
+        }
+      }
+      byApp.put(app.name(), workloads);
+    }
+    return new Inventory(byApp);
+  }
+
+  List<Workload> workloadsOf(String app) {
+    return byApp.getOrDefault(app, List.of());
+  }
+
+  List<Workload> all() {
+    return byApp.values().stream().flatMap(List::stream).toList();
+  }
+
+  List<String> appsWith(Predicate<Workload> test) {
+    return byApp.keySet().stream().filter(app -> workloadsOf(app).stream().anyMatch(test)).toList();
+  }
+
+  List<String> appsWith(Duty duty) {
+    return appsWith(workload -> workload.duty() == duty);
+  }
+
+  /** The node labels that decide where some workload may run. */
+  Set<String> selectedLabels() {
+    Set<String> keys = new TreeSet<>();
+    for (Workload workload : all()) {
+      Placement placement = workload.placement();
+      keys.addAll(placement.nodeSelector().keySet());
+      placement
+          .required()
+          .terms()
+          .forEach(term -> term.labels().forEach(one -> keys.add(one.key())));
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,185 @@
+package berth.init;
+
+import berth.diagnostic.Words;
+import berth.scheduling.Taint;
+import berth.scheduling.Toleration;
+import berth.yaml.Nodes;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a region as the commented policy that its owners go on to edit. */
+final class PolicyText {
+  /** Hidden, because every other JSON file among the policies is read as one. */
+  static final String SCHEMA_FILE = ".schema.json";
+
+  private final StringBuilder text = new StringBuilder();
+  private final RegionDraft region;
+
+  private PolicyText(RegionDraft region) {
+    this.region = region;
+  }
+
+  static String of(RegionDraft region) {
+    PolicyText policy = new PolicyText(region);
+    policy.comment(0, "yaml-language-server: $schema=./" + SCHEMA_FILE);
+    policy.field(0, "apiVersion", "berth/v1");
+    policy.field(0, "kind", "Region");
+    policy.field(0, "metadata", Map.of("name", region.name()));
+    policy.line(0, "spec:");
+    policy.apps();
+    policy.pools();
+    policy.rules();
+    policy.prePuller();
+    if (region.onyxia()) {
+      policy.section("Users may change these values at launch, as before. `locked` enforces them.");
+      policy.field(1, "onyxia", Map.of("mode", "default"));
+    }
+    policy.section("To generate the objects that deploy the overlays, for Flux or for Argo CD:");
+    policy.comment(1, "sync: {flux: {}}");
+    policy.comment(1, "sync: {argocd: {repoURL: URL}}");
+    return policy.text.toString();
+  }
+
+  private void apps() {
+    comment(1, "What the cluster runs. `base` is a folder with a kustomization, from the project");
+    comment(1, "root; `namespace` says where objects without one are deployed.");
+    if (region.apps().isEmpty()) {
+      comment(1, "For example: apps: {hub: {base: bases/hub, namespace: jhub}}");
+    }
+    line(1, region.apps().isEmpty() ? "apps: {}" : "apps:");
+    region.apps().forEach(app -> field(2, app.name(), app.toValue()));
+  }
+
+  private void pools() {
+    if (region.pools().isEmpty()) {
+      section("With the node pools declared, berth proves that every workload has one.");
+      comment(1, "pools:");
+      comment(1, "  users:");
+      comment(1, "    labels: {pool: users}");
+      comment(1, "    taints: [{key: dedicated, value: user, effect: NoSchedule}]");
+      return;
+    }
+    section("From the node list. Add the pools that had no nodes at the time.");
+    line(1, "pools:");
+    region.pools().forEach(this::pool);
+    if (region.pools().stream()
+        .anyMatch(
+            pool -> Conventions.MANAGED_LABELS.stream().anyMatch(pool.labels()::containsKey))) {
+      section("On GKE, EKS and AKS, a pod that requests a GPU tolerates the taint of that name.");
+      field(1, "extendedResourceToleration", true);
+    }
+  }
+
+  private void pool(PoolDraft pool) {
+    line(2, Flow.of(pool.name()) + ": # " + Words.count(pool.nodes(), "node"));
+    pool.remarks().forEach(remark -> comment(3, remark));
+    line(3, pool.labels().isEmpty() ? "labels: {}" : "labels:");
+    pool.labels().forEach((key, all) -> field(4, key, all.size() == 1 ? all.first() : all));
+    if (!pool.selectBy().isEmpty()) {
+      field(3, "selectBy", pool.selectBy());
+    }
+    if (!pool.taints().isEmpty()) {
+      block(3, "taints", pool.taints().stream().map(PolicyText::valueOf).toList());
+    }
+    if (!pool.gates().isEmpty()) {
+      List<String> awaited =
+          region.pullers().entrySet().stream()
+              .filter(
+                  puller ->
+                      pool.gates().stream()
+                          .anyMatch(gate -> gate.key().endsWith("/" + puller.getValue())))
+              .map(Map.Entry::getKey)
+              .toList();
+      boolean all = awaited.isEmpty() || awaited.size() == region.pullers().size();
+      line(3, untilThereIsAPuller() + "gated: " + Flow.of(all ? true : awaited));
+    }
+  }
+
+  private static Map<String, Object> valueOf(Taint taint) {
+    Map<String, Object> value =
+        Nodes.map("key", taint.key(), "value", taint.value(), "effect", taint.effect());
+    value.remove("value", "");
+    return value;
+  }
+
+  private void rules() {
+    section("Placement for single services. `berth explain` lists what there is to match.");
+    if (region.rules().isEmpty()) {
+      String app = region.apps().isEmpty() ? "hub" : region.apps().get(0).name();
+      String pool = region.pools().isEmpty() ? "users" : region.pools().get(0).name();
+      comment(1, "rules:");
+      comment(
+          1,
+          "  - "
+              + Flow.of(
+                  Nodes.map(
+                      "name",
+                      app + "-nodes",
+                      "match",
+                      Map.of("apps", List.of(app)),
+                      "pools",
+                      List.of(pool))));
+      return;
+    }
+    line(1, "rules:");
+    for (RuleDraft rule : region.rules()) {
+      comment(2, "From " + rule.origin() + ".");
+      line(2, "- name: " + Flow.of(rule.name()));
+      rule.scope().forEach((key, value) -> field(3, key, value));
+      rule.settings().forEach((key, value) -> block(3, key, value));
+    }
+  }
+
+  private void prePuller() {
+    if (!region.exclusive().isEmpty()) {
+      section("The gate's taint: berth refuses to let anything but the image pullers tolerate it.");
+      comment(
+          1, "An open node no longer shows it, so see that each gated pool says `gated: true`.");
+      String off = untilThereIsAPuller();
+      line(1, off + "prePuller:");
+      line(1, off + "  extraTolerations:");
+      for (Toleration toleration : region.exclusive()) {
+        line(1, off + "    - " + Flow.of(toleration.toValue()));
+      }
+    } else if (!region.pullers().isEmpty()) {
+      section("To keep users off a new node until their images are there, give its pool");
+      comment(1, "`gated: true`, and let berth configure nidhogg:");
+      comment(1, "prePuller: {gate: nidhogg}");
+    }
+  }
+
+  /** A gate with no puller to open it would not compile. */
+  private String untilThereIsAPuller() {
+    return region.pullers().isEmpty() ? "# " : "";
+  }
+
+  /** A list's items and a map's fields each get a line. */
+  private void block(int depth, String key, Object value) {
+    if (value instanceof List<?> items) {
+      line(depth, Flow.of(key) + ":");
+      items.forEach(item -> line(depth + 1, "- " + Flow.of(item)));
+    } else if (value instanceof Map<?, ?> fields) {
+      line(depth, Flow.of(key) + ":");
+      fields.forEach((name, field) -> block(depth + 1, (String) name, field));
+    } else {
+      field(depth, key, value);
+    }
+  }
+
+  private void section(String heading) {
+    text.append('\n');
+    comment(1, heading);
+  }
+
+  private void field(int depth, String key, Object value) {
+    line(depth, Flow.of(key) + ": " + Flow.of(value));
+  }
+
+  private void comment(int depth, String words) {
+    line(depth, "# " + Words.printable(words));
+  }
+
+  private void line(int depth, String content) {
+    text.append("  ".repeat(depth)).append(content).append('\n');
+  }
+}

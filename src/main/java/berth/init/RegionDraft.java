@@ -1,0 +1,26 @@
+package berth.init;
+
+import berth.scheduling.Toleration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A region to write.
+ *
+ * @param exclusive the tolerations for gates
+ * @param pullers by app, the namespace and name of each continuous puller, as a gate's key ends
+ * @param onyxia whether its Onyxia has placement that users could change, as they could in v8
+ */
+record RegionDraft(
+    String name,
+    List<AppDraft> apps,
+    List<PoolDraft> pools,
+    List<RuleDraft> rules,
+    List<Toleration> exclusive,
+    Map<String, String> pullers,
+    boolean onyxia) {
+
+  static RegionDraft ofApps(String name, List<AppDraft> apps) {
+    return new RegionDraft(name, apps, List.of(), List.of(), List.of(), Map.of(), false);
+  }
+}
