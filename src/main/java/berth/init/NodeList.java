@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MappingIterator;
@@ -93,8 +94,10 @@ final class NodeList {
     String opening = new String(start, 0, Math.max(0, text.read(start))).stripLeading();
     text.reset();
     boolean json = opening.startsWith("{") || opening.startsWith("[");
+    // Jackson would let a merged key replace a map's own, so a repeated key is refused.
     return new ObjectMapper(json ? new JsonFactory() : yaml())
         .enable(DeserializationFeature.ACCEPT_EMPTY_STRING_AS_NULL_OBJECT)
+        .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
         .addMixIn(Node.class, WithoutBulk.class)
         .addMixIn(ObjectMeta.class, WithoutBulk.class)
         .readerFor(Document.class)

@@ -72,9 +72,9 @@ class ArchiveIT {
                 .run("bash", "-c", "cat nodes.yaml | " + berth + "init --nodes -")
                 .in(project.root())
                 .output())
-        .contains("3 pools", "io.fabric8");
+        .contains("3 pools", "api.model.Node ", "jackson.databind.ObjectMapper");
     assertThat(archive.run("bash", "-c", berth + "compile").in(project.root()).output())
-        .doesNotContain("io.fabric8", "jackson.databind.ObjectMapper", "berth.init.Init ");
+        .doesNotContain("api.model.Node ", "jackson.databind.ObjectMapper", "berth.init.Init ");
     assertThat(
             archive
                 .run(
