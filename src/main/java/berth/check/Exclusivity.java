@@ -6,6 +6,7 @@ import berth.diagnostic.Diagnostics;
 import berth.resolve.Gating;
 import berth.resolve.Placed;
 import berth.scheduling.Given;
+import berth.scheduling.Taint;
 import berth.scheduling.Toleration;
 import berth.workload.WorkloadId;
 import java.util.List;
@@ -60,8 +61,7 @@ public final class Exclusivity {
             + "\"], keys: ["
             + gate.key()
             + "]}";
-    boolean gateOfNidhogg = gate.key().startsWith("nidhogg.");
-    return held.key().isEmpty() || gateOfNidhogg
+    return held.key().isEmpty() || Taint.isKnownGate(gate.key())
         ? remedy
         : remedy
             + "\nIf the taint is no gate, move it from `extraTolerations` to a rule:\n"

@@ -82,7 +82,8 @@ public final class GateChecks {
   private static String sendPullers(RegionPool pool) {
     return "Add a rule with `match: {roles: [prePuller]}` whose `pools` has "
         + pool.name()
-        + " and the users' other pools, at a higher `priority` than their rule.";
+        + " and the users' other pools, at a higher `priority` than their rule, and with"
+        + " `override: true` if their base selects a pool.";
   }
 
   private void runsBeforeAnyGateOpens(Judged one) {

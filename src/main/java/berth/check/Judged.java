@@ -30,6 +30,16 @@ public record Judged(Placed placed, List<Verdict> verdicts) {
         placed.workload().pod().orElseThrow(), placed.placement(), extendedResources);
   }
 
+  /** Whether some pool takes it, on no assumption but that of the OS and the architecture. */
+  public boolean surelyHasPool() {
+    for (Verdict verdict : verdicts) {
+      if (verdict.mayRun() && !verdict.isDoubtful()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public boolean mayRunOn(int pool) {
     return !verdicts.isEmpty() && verdicts.get(pool).mayRun();
   }

@@ -21,14 +21,14 @@ public final class PoolChecks {
   /** {@code app} is the policy's line to show when no rule is to blame. */
   public static void check(
       Judged judged, List<RegionPool> pools, Position app, Diagnostics diagnostics) {
-    if (judged.verdicts().isEmpty()) {
+    Placed placed = judged.placed();
+    boolean unknownPool = placed.pools().isPresent() && placed.pools().get().pools().isEmpty();
+    if (judged.verdicts().isEmpty() || unknownPool) {
       return;
     }
-    Placed placed = judged.placed();
-    boolean sure = false;
+    boolean sure = judged.surelyHasPool();
     Set<String> assumed = new TreeSet<>();
     for (Verdict verdict : judged.verdicts()) {
-      sure |= verdict.mayRun() && !verdict.isDoubtful();
       assumed.addAll(verdict.assumed());
     }
     if (!sure && assumed.isEmpty()) {

@@ -30,6 +30,7 @@ import java.util.TreeSet;
 public final class Usage {
   private final List<Subject> subjects = new ArrayList<>();
   private final Set<Rule> applied = new HashSet<>();
+  private final Set<Rule> chosePools = new HashSet<>();
   private final Gating gating;
   private final Map<Aspect, Set<String>> names = new EnumMap<>(Aspect.class);
 
@@ -39,6 +40,9 @@ public final class Usage {
       Placed placed = judged.placed();
       subjects.add(placed.subject());
       applied.addAll(placed.rules());
+      if (placed.pools().isPresent()) {
+        chosePools.add(placed.pools().get().rule());
+      }
     }
   }
 
@@ -57,8 +61,10 @@ public final class Usage {
   /** Checks a rule against all the regions that it covers. */
   public static void check(Rule rule, List<Usage> regions, Diagnostics diagnostics) {
     boolean applies = false;
+    boolean chosePools = false;
     for (Usage region : regions) {
       applies |= region.applied.contains(rule);
+      chosePools |= region.chosePools.contains(rule);
     }
     if (!applies && !rule.mayMatchNothing()) {
       diagnostics.add(unmatched(rule, regions));
@@ -72,7 +78,8 @@ public final class Usage {
         warnOfUnknownNames(rule.exclude().get(), true, regions, diagnostics);
       }
     }
-    if (rule.pools().size() > 1) {
+    // Where a rule decides, a lone name has been checked already.
+    if (rule.pools().size() > (chosePools ? 1 : 0)) {
       checkPoolNames(rule, regions, diagnostics);
     }
   }

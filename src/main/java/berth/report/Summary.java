@@ -28,6 +28,7 @@ public final class Summary implements Report {
   private int overlays;
   private int workloads;
   private int changed;
+  private int unproved;
 
   public Summary(Plan plan, Drift drift, String out, boolean written) {
     this.plan = plan;
@@ -43,6 +44,7 @@ public final class Summary implements Report {
         for (Judged judged : app.workloads()) {
           workloads++;
           changed += judged.placed().changes().isEmpty() ? 0 : 1;
+          unproved += region.gating().pools().isEmpty() || judged.surelyHasPool() ? 0 : 1;
         }
       }
     }
@@ -66,6 +68,7 @@ public final class Summary implements Report {
       text.append(
           "Every workload has a pool"
               + (unchecked.isEmpty() ? "" : " where pools are declared")
+              + (unproved == 0 ? "" : ", except that berth cannot tell for " + unproved)
               + ".\n");
     }
     if (!unchecked.isEmpty()) {

@@ -42,12 +42,16 @@ public final class Gating {
     for (Gate gate : gates) {
       exclusive.add(gate.toleration());
     }
+    // A gate that was asked for and could not be made has its own error.
+    boolean gatesMade = region.gate().isEmpty() || !gates.isEmpty() || pullers.isEmpty();
     for (Pool pool : region.pools()) {
       RegionPool worked = gate(pool);
       pools.add(worked);
-      // A gate that was asked for and could not be made has its own error.
-      if (pool.gated() && (region.gate().isEmpty() || !gates.isEmpty() || pullers.isEmpty())) {
+      if (gatesMade && pool.gated()) {
         checkGated(worked, diagnostics);
+      }
+      if (gatesMade && !pullers.isEmpty()) {
+        ListedTaints.check(worked, this, subjects, diagnostics);
       }
     }
   }
@@ -65,7 +69,11 @@ public final class Gating {
     List<Taint> gateTaints = new ArrayList<>();
     for (Taint taint : pool.nodes().taints()) {
       // People list the startup taint among a pool's taints, as their cloud's console does.
-      (isExclusive(taint) ? gateTaints : lasting).add(taint);
+      if (isExclusive(taint)) {
+        gateTaints.add(taint);
+      } else if (!Taint.isKnownGate(taint.key())) {
+        lasting.add(taint);
+      }
     }
     List<Taint> listed = List.copyOf(gateTaints);
     List<Subject> awaited = new ArrayList<>();

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rule's {@code pools}, in one region.
@@ -35,9 +36,6 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<Given> given) {
           chosen.add(pool);
         }
       }
-    }
-    if (chosen.isEmpty()) {
-      diagnostics.add(unknown(rule, rule.pools().get(0), declared));
     }
     List<Setting> settings = new ArrayList<>(leadingTo(chosen));
     for (RegionPool pool : chosen) {
@@ -124,6 +122,18 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<Given> given) {
     for (RegionPool chosen : pools) {
       if (chosen.name().equals(pool.name())) {
         return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a selector with this label would shut out a pool that is selected by its key. */
+  boolean contradicts(String key, @Nullable String value) {
+    for (RegionPool pool : pools) {
+      for (Requirement label : pool.declared().selector()) {
+        if (value != null && label.key().equals(key) && !label.accepts(value)) {
+          return true;
+        }
       }
     }
     return false;

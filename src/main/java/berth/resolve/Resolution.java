@@ -14,6 +14,7 @@ import berth.scheduling.Selection;
 import berth.scheduling.Setting;
 import berth.scheduling.Toleration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,6 +56,7 @@ final class Resolution {
         pools.get().given().forEach(given -> offer(rule, given));
       }
     }
+    pools.ifPresent(this::clearTheWay);
     exclusive.forEach(this::offerToAdd);
     addTolerations();
     bids.values().forEach(this::select);
@@ -90,6 +92,31 @@ final class Resolution {
       yielded |= yields;
     }
     return Optional.ofNullable(winner);
+  }
+
+  /**
+   * Several pools become affinity, which bids for no selector key. They still outrank, and with
+   * {@code override} remove, the values that one of those pools alone would have replaced.
+   */
+  private void clearTheWay(PoolChoice choice) {
+    Rule rule = choice.rule();
+    for (List<Bid> forKey : bids.values()) {
+      for (Iterator<Bid> each = forKey.iterator(); each.hasNext(); ) {
+        Bid bid = each.next();
+        if (bid.rule().priority() < rule.priority()
+            && choice.contradicts(bid.selection().key(), bid.selection().value())) {
+          setAside(bid.given(), Outcome.OUTRANKED);
+          each.remove();
+        }
+      }
+    }
+    bids.values().removeIf(List::isEmpty);
+    for (Map.Entry<String, String> label : base.nodeSelector().entrySet()) {
+      String key = label.getKey();
+      if (rule.overrides() && !bids.containsKey(key) && choice.contradicts(key, label.getValue())) {
+        offer(rule, new Given(new Selection(key, null), rule.title(), rule.poolsPosition()));
+      }
+    }
   }
 
   private static boolean namesProfile(Rule rule) {

@@ -6,8 +6,10 @@ import berth.policy.Region;
 import berth.policy.Rule;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Applies one region's rules to its workloads. */
 public final class Resolver {
@@ -15,6 +17,7 @@ public final class Resolver {
   private final Gating gating;
   private final Diagnostics diagnostics;
   private final Map<Rule, PoolChoice> poolChoices = new HashMap<>();
+  private final Set<Rule> lackingPools = new HashSet<>();
 
   public Resolver(Region region, Gating gating, Diagnostics diagnostics) {
     this.rules = new RuleIndex(region.rules());
@@ -27,8 +30,15 @@ public final class Resolver {
     List<PoolChoice> choices = new ArrayList<>();
     for (Rule rule : applying) {
       if (!rule.pools().isEmpty()) {
-        choices.add(
-            poolChoices.computeIfAbsent(rule, r -> PoolChoice.of(r, gating.pools(), diagnostics)));
+        PoolChoice choice =
+            poolChoices.computeIfAbsent(rule, r -> PoolChoice.of(r, gating.pools(), diagnostics));
+        // A region that lacks a shared rule's pool may outrank that rule with one of its own.
+        boolean outranked =
+            !choices.isEmpty() && choices.get(0).rule().priority() > rule.priority();
+        if (choice.pools().isEmpty() && !outranked && lackingPools.add(rule)) {
+          diagnostics.add(PoolChoice.unknown(rule, rule.pools().get(0), gating.pools()));
+        }
+        choices.add(choice);
       }
     }
     return new Resolution(subject, diagnostics)

@@ -6,6 +6,11 @@ public record Taint(String key, String value, String effect) {
   public static final String NO_EXECUTE = "NoExecute";
   public static final String PREFER_NO_SCHEDULE = "PreferNoSchedule";
 
+  /** Whether the key is one that nidhogg or the Node Readiness Controller sets and removes. */
+  public static boolean isKnownGate(String key) {
+    return key.startsWith("nidhogg.") || key.startsWith("readiness.k8s.io/");
+  }
+
   public boolean keepsPodsOff() {
     return !effect.equals(PREFER_NO_SCHEDULE);
   }

@@ -4,6 +4,7 @@ import static berth.testing.Samples.daemonSet;
 import static berth.testing.Samples.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testing.Samples;
 import berth.testing.Workspace;
 import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -157,5 +158,20 @@ class PoolsTest {
         .isRefused("no-pool")
         .says("spec.extendedResourceToleration: true");
     project.region("eu", region + "extendedResourceToleration: true").compile().succeeds();
+  }
+
+  @Test
+  void theSummaryDoesNotPassAnAssumptionOffAsProof(@TempDir Path root) {
+    Workspace zoned =
+        Samples.withExampleBases(root)
+            .region(
+                "eu",
+                """
+                apps: {ide: {base: bases/vscode}}
+                nodeSelector: {topology.kubernetes.io/zone: a}
+                pools: {core: {labels: {pool: core}}}
+                """);
+
+    assertThat(zoned.compile().succeeds().out()).contains("except that berth cannot tell for 1.");
   }
 }

@@ -69,7 +69,8 @@ final class GateSelector {
               + String.join(", ", names(gated))
               + ")"
               + (open.isEmpty() ? "" : " without " + String.join(", ", names(open))),
-          "Give the gated pools' nodes a label that the others lack, and declare it.");
+          "Give the gated pools' nodes a label that the others lack, and declare it. Any pool may"
+              + " have a label in the `kubernetes.io` or `k8s.io` domain, so use another.");
     }
     return Optional.of(
         selector.stream().map(Requirement::toString).collect(Collectors.joining(",")));

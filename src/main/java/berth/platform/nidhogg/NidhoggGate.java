@@ -148,7 +148,7 @@ final class NidhoggGate implements Gatekeeper {
                 Optional.ofNullable(node.value())
                     .ifPresent(value -> configuration.put(key, value)));
     configuration.remove("nodeSelector");
-    List<Object> daemonSets = otherDaemonSets();
+    List<Object> daemonSets = otherDaemonSets(used, placed);
     GateSelector.of(used, gating.pools(), placed, !daemonSets.isEmpty(), this::refuse)
         // Of several entries, nidhogg heeds only the last.
         .ifPresent(selector -> configuration.put("nodeSelector", List.of(selector)));
@@ -175,7 +175,7 @@ final class NidhoggGate implements Gatekeeper {
   }
 
   /** Those that the base's configuration watches, other than the pullers. */
-  private List<Object> otherDaemonSets() {
+  private List<Object> otherDaemonSets(List<Gate> used, List<Placed> placed) {
     List<Object> others = new ArrayList<>();
     for (Node entry : existing.get("daemonsets").items()) {
       WorkloadId id =
@@ -190,10 +190,13 @@ final class NidhoggGate implements Gatekeeper {
         refuse(
             watched + ", and its one selector would become that of the gated pools",
             "Remove it from the base, or set `gate.keepDaemonSets: true` to await it on the gated"
-                + " pools only. The pullers and it must tolerate each other's taints.");
+                + " pools only.");
       } else if (!prefix.equals(prefixOfBase())) {
         refuse(
             watched + ", whose taint another prefix would rename", "Leave out `taintNamePrefix`.");
+      } else {
+        Taint taint = new Taint(GateKeys.of(prefix, id), "", effect);
+        used.forEach(gate -> MutualWait.check(gate, id, taint, placed, roster.diagnostics()));
       }
       others.add(Nodes.map("name", id.name(), "namespace", id.namespace()));
     }

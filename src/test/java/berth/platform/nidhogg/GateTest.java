@@ -98,6 +98,19 @@ class GateTest {
         .isRefused("invalid-gate")
         .says("kube-system/kiam");
     project.edit("policies/eu.yaml", "gate: nidhogg", "gate: {keepDaemonSets: true}");
+    String rule =
+        "{name: \"pullers-before-kiam\", match: {roles: [prePuller]}, tolerations: [{key:"
+            + " nidhogg.uswitch.com/kube-system.kiam, operator: Exists}]}";
+    project.compile().isRefused("gate-never-opens").says(rule);
+    project.region(
+        "eu",
+        HUB
+            + NIDHOGG
+            + "prePuller: {gate: {keepDaemonSets: true}}\n"
+            + POOLS
+            + "rules: ["
+            + rule
+            + "]");
     assertThat(patchedConfiguration().findValuesAsText("name"))
         .containsExactly("kiam", "continuous-image-puller");
   }
@@ -247,5 +260,30 @@ class GateTest {
         .says("63");
     assertThat(project.region("eu", HUB + GATE).compile().succeeds().codes())
         .containsExactly("unused-gate");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false,''", "true,'gate: nidhogg,'"})
+  void aLastingTaintUnderExtraTolerationsIsNotTakenForAGate(boolean gated, String gate) {
+    project.region(
+        "eu",
+        HUB
+            + "prePuller: {%s extraTolerations: [{key: spot, operator: Exists}]}\n".formatted(gate)
+            + POOLS.replace(
+                "gated: true", "taints: [{key: spot, effect: NoSchedule}], gated: " + gated)
+            + "rules: [{name: r, match: {roles: [user]}, pools: [users]}]");
+
+    project.compile().isRefused("invalid-gate").says("If the taint stays on the nodes");
+  }
+
+  @Test
+  void usersNeverGetTheTolerationForAListedGate() {
+    String rest =
+        POOLS.replace("gated: true", "taints: [{key: " + GATE_KEY + ", effect: NoSchedule}]")
+            + "rules: [{name: r, match: {roles: [user]}, pools: [users]}]";
+
+    project.region("eu", HUB + rest).compile().isRefused("invalid-gate").says("which is a gate");
+    project.region("eu", HUB + GATE + rest).compile().succeeds();
+    assertThat(gatesOf("hub", "user-placeholder")).isEmpty();
   }
 }

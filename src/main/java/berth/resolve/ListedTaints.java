@@ -1,0 +1,70 @@
+package berth.resolve;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.policy.Match.Subject;
+import berth.policy.Pool;
+import berth.scheduling.Given;
+import berth.scheduling.Taint;
+import berth.scheduling.Toleration;
+import java.util.List;
+
+/**
+ * Checks that each taint of a pool is plainly a gate or plainly lasting. A lasting one taken for a
+ * gate leaves pods Pending, and a gate taken for a lasting one lets users in early.
+ */
+final class ListedTaints {
+  private ListedTaints() {}
+
+  static void check(
+      RegionPool worked, Gating gating, List<Subject> subjects, Diagnostics diagnostics) {
+    Pool pool = worked.declared();
+    for (Taint taint : pool.nodes().taints()) {
+      String start = "pool " + pool.name() + " lists the taint `" + taint + "`, ";
+      if (!worked.gateTaints().contains(taint)) {
+        if (Taint.isKnownGate(taint.key())) {
+          diagnostics.add(
+              Diagnostic.of(
+                  Code.INVALID_GATE,
+                  pool.position(),
+                  start + "which is a gate, but none that `prePuller` gives the pullers",
+                  "Add `prePuller: {gate: nidhogg}` and check the key, or put its toleration under"
+                      + " `prePuller.extraTolerations`. If it waits for something other than a"
+                      + " puller, leave it out of `taints`."));
+        }
+      } else if (!isSurelyGate(taint.key(), gating)
+          && (!pool.gated() || hasSureGate(gating) || isRequested(taint.key(), subjects))) {
+        diagnostics.add(
+            Diagnostic.of(
+                Code.INVALID_GATE,
+                pool.position(),
+                start + "which `prePuller.extraTolerations` keeps for the pullers alone",
+                "If the taint stays on the nodes, move its toleration from `extraTolerations` to a"
+                    + " rule with `match: {roles: [prePuller]}`. If it goes once the images are"
+                    + " pulled, leave it out of `taints` and set `gated: true`."));
+      }
+    }
+  }
+
+  private static boolean isSurelyGate(String key, Gating gating) {
+    return Taint.isKnownGate(key)
+        || gating.gates().stream().anyMatch(gate -> gate.taint().key().equals(key));
+  }
+
+  private static boolean hasSureGate(Gating gating) {
+    for (Given given : gating.exclusive()) {
+      if (isSurelyGate(((Toleration) given.setting()).key(), gating)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Nodes with a device are tainted with its resource's name, for good. */
+  private static boolean isRequested(String key, List<Subject> subjects) {
+    return subjects.stream()
+        .flatMap(subject -> subject.workload().pod().stream())
+        .anyMatch(pod -> pod.extendedResources().contains(key));
+  }
+}
