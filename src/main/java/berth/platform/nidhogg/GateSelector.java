@@ -63,12 +63,13 @@ final class GateSelector {
         }
       }
     }
-    if (!open.isEmpty() || selector.isEmpty()) {
+    // One that only rules pools out would also gate a control plane's nodes, for good.
+    if (!open.isEmpty() || selector.stream().allMatch(label -> label.accepts(null))) {
       refuse.accept(
           "no one label selector picks the gated pools ("
               + String.join(", ", names(gated))
               + ")"
-              + (open.isEmpty() ? "" : " without " + String.join(", ", names(open))),
+              + (open.isEmpty() ? " and no other nodes" : " without " + String.join(", ", names(open))),
           "Give the gated pools' nodes a label that the others lack, and declare it. Any pool may"
               + " have a label in the `kubernetes.io` or `k8s.io` domain, so use another.");
     }

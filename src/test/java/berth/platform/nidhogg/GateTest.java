@@ -122,8 +122,9 @@ class GateTest {
           """
           {pool: a}          | {pool: b}          | {pool: core}       | pool in (a,b)
           {pool: a, os: x}   | {pool: b, os: x}   | {os: x}            | os=x,pool in (a,b)
-          {team: a}          | {pool: b}          | {pool: core}       | pool notin (core)
-          {team: a}          | {gpu: b}           | {core: x}          | !core
+          {os: x}            | {os: x, pool: b}   | {os: x, pool: c}   | os=x,pool notin (c)
+          {os: x}            | {os: x, gpu: b}    | {os: x, core: x}   | os=x,!core
+          {team: a}          | {pool: b}          | {pool: core}       |
           {pool: a, disk: x} | {pool: b, disk: y} | {pool: a, disk: y} |
           """)
   void oneSelectorPicksExactlyTheGatedPoolsOrCompileRefuses(
@@ -136,7 +137,7 @@ class GateTest {
                 .formatted(a, b, open));
 
     if (selector == null) {
-      project.compile().isRefused("invalid-gate").says("without open");
+      project.compile().isRefused("invalid-gate").says("no one label selector");
     } else {
       assertThat(standaloneConfiguration().get("nodeSelector"))
           .map(JsonNode::asText)
