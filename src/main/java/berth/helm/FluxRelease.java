@@ -34,12 +34,14 @@ final class FluxRelease {
     // Either a HelmChart's spec, or an OCIRepository's.
     Node chart =
         spec.get("chartRef").isPresent()
-            ? specOf(spec.get("chartRef"), base)
+            ? specOf(spec.get("chartRef"), manifest, base)
             : spec.get("chart", "spec");
     Releases.addFiles(chart.get("valuesFiles"), others);
     Node source = chart.get("sourceRef");
     String repository =
-        chart.get("url").textOr(specOf(source, base).get("url").textOr(source.get("name").text()));
+        chart
+            .get("url")
+            .textOr(specOf(source, manifest, base).get("url").textOr(source.get("name").text()));
     String target = spec.get("targetNamespace").text();
     ReleaseHints hints = Releases.hintsFor(manifest, "", app);
     return new Release(
@@ -47,7 +49,7 @@ final class FluxRelease {
         Releases.chartName(
             chart.get("chart").textOr(repository),
             repository,
-            source.get("kind").text().equals("GitRepository"),
+            List.of("GitRepository", "Bucket").contains(source.get("kind").text()),
             hints),
         chart.get("version").textOr(chart.get("ref", "tag").text()),
         spec.get("releaseName").textOr((target.isEmpty() ? "" : target + "-") + manifest.name()),
@@ -62,10 +64,14 @@ final class FluxRelease {
         hints);
   }
 
-  private static Node specOf(Node reference, Base base) {
+  private static Node specOf(Node reference, Manifest release, Base base) {
+    String namespace = reference.get("namespace").textOr(release.namespace());
     for (Manifest source : base.manifests()) {
       if (source.is("source.toolkit.fluxcd.io", reference.get("kind").text())
-          && source.name().equals(reference.get("name").text())) {
+          && source.name().equals(reference.get("name").text())
+          && (namespace.isEmpty()
+              || source.namespace().isEmpty()
+              || source.namespace().equals(namespace))) {
         return source.node().get("spec");
       }
     }

@@ -19,7 +19,10 @@ public final class Releases {
   private Releases() {}
 
   public static boolean installs(Manifest manifest) {
-    return isFlux(manifest) || manifest.is("argoproj.io", "Application");
+    // A hydrator renders from Git, so its Application has no values to patch.
+    return isFlux(manifest)
+        || (manifest.is("argoproj.io", "Application")
+            && manifest.node().get("spec", "sourceHydrator").isNull());
   }
 
   private static boolean isFlux(Manifest manifest) {

@@ -76,6 +76,10 @@ public record Delivery(
    * feeds them both.
    */
   public void requireShared(Placed from, Placed to, Field field, String value) {
+    requireShared(from, to, field, value, "Give it to both, with a rule that matches both.");
+  }
+
+  public void requireShared(Placed from, Placed to, Field field, String value, String remedy) {
     List<Setting> others = Given.settings(to.changes());
     for (Given change : from.changes()) {
       Setting setting = change.setting();
@@ -84,11 +88,7 @@ public record Delivery(
               ? toleration.isAmong(to.placement().tolerations())
               : others.contains(setting);
       if (setting.field() == field && !has) {
-        refuse(
-            from,
-            change,
-            value + " would give it to " + to.workload().id() + " too",
-            "Give it to both, with a rule that matches both.");
+        refuse(from, change, value + " would give it to " + to.workload().id() + " too", remedy);
       }
     }
   }

@@ -89,7 +89,7 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
         }
       }
       if (!changes.isEmpty()) {
-        warnOfChartDefault(slot, placed, changes, delivery);
+        protectChartDefault(slot, placed, changes, delivery);
         PlacementPatch.write(
             release.patch(delivery.edits()),
             slot.fields().under(release.pathTo(Pointer.ROOT)),
@@ -119,7 +119,7 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
     return taken;
   }
 
-  private void warnOfChartDefault(
+  private void protectChartDefault(
       Slot slot, Placed placed, List<Setting> changes, Delivery delivery) {
     Set<Pointer> lists = new LinkedHashSet<>();
     for (Setting change : changes) {
@@ -135,11 +135,11 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
           .diagnostics()
           .add(
               Diagnostic.of(
-                      Code.UNSEEN_PLACEMENT,
+                      Code.HIDDEN_VALUES,
                       release.hints().position(),
                       "Helm replaces lists, so setting `"
                           + list.dotted()
-                          + "` drops any default that the chart has there",
+                          + "` would drop any default that the chart has there",
                       "Write the chart's default into the release's inline values, empty if it has"
                           + " none.")
                   .concerning(placed.toString()));

@@ -4,6 +4,7 @@ import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.helm.Release;
+import berth.helm.Releases;
 import berth.platform.Carrier;
 import berth.platform.Delivery;
 import berth.platform.Survey;
@@ -33,6 +34,7 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
   /** For the other kinds that deploy from elsewhere, whose values berth does not patch. */
   public static Optional<Carrier> of(Manifest manifest, Survey survey) {
     if (!manifest.is("argoproj.io", "ApplicationSet")
+        && !(manifest.is("argoproj.io", "Application") && !Releases.installs(manifest))
         && !manifest.is("kustomize.toolkit.fluxcd.io", "Kustomization")
         && !manifest.is("helm.cattle.io", "HelmChart")) {
       return Optional.empty();

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 
 /** KubeSpawner's traits that decide a pod's placement, as overrides change them one by one. */
 final class Spawner {
@@ -41,6 +42,9 @@ final class Spawner {
 
   /** {@code extra_pod_config}, which replaces whole fields after all else. */
   private final Map<Field, List<Given>> podConfig = new EnumMap<>(Field.class);
+
+  /** The traits that were last given as a dict, which the next dict merges into. */
+  private final Map<Field, Node> dicts = new EnumMap<>(Field.class);
 
   private final SortedSet<String> resources = new TreeSet<>();
 
@@ -87,25 +91,45 @@ final class Spawner {
     next.traits.putAll(traits);
     next.podConfig.putAll(podConfig);
     next.resources.addAll(resources);
-    if (override.get("tolerations").isPresent()) {
-      next.traits.put(
-          Field.TOLERATION, Given.tolerations(asList(override.get("tolerations")), giver));
-    }
-    if (override.get("node_affinity_required").isPresent()) {
-      next.traits.put(
-          Field.REQUIRED_AFFINITY,
-          Given.required(asList(override.get("node_affinity_required")), giver));
-    }
-    if (override.get("node_affinity_preferred").isPresent()) {
-      next.traits.put(
-          Field.PREFERRED_AFFINITY,
-          Given.preferred(asList(override.get("node_affinity_preferred")), giver));
-    }
+    next.dicts.putAll(dicts);
+    next.setList(Field.TOLERATION, override.get("tolerations"), giver, Given::tolerations);
+    next.setList(
+        Field.REQUIRED_AFFINITY, override.get("node_affinity_required"), giver, Given::required);
+    next.setList(
+        Field.PREFERRED_AFFINITY, override.get("node_affinity_preferred"), giver, Given::preferred);
     mergeSelector(next.traits, override.get("node_selector"), giver);
     next.configurePod(override.get("extra_pod_config"), giver);
     RESOURCE_TRAITS.forEach(
         trait -> next.resources.addAll(Pod.extendedResources(override.get(trait))));
     return next;
+  }
+
+  private void setList(
+      Field field, Node value, String giver, BiFunction<Node, String, List<Given>> read) {
+    if (value.isNull()) {
+      return;
+    }
+    Node earlier = dicts.remove(field);
+    Node merged = earlier == null ? value : merge(earlier, value);
+    if (merged instanceof Node.Mapping) {
+      dicts.put(field, merged);
+    }
+    traits.put(field, read.apply(asList(merged), giver));
+  }
+
+  private static Node merge(Node earlier, Node later) {
+    if (!(earlier instanceof Node.Mapping && later instanceof Node.Mapping)) {
+      return later;
+    }
+    Node merged = earlier;
+    for (Map.Entry<String, Node> entry : later.fields().entrySet()) {
+      merged =
+          Nodes.with(
+              merged,
+              Pointer.of(entry.getKey()),
+              merge(earlier.get(entry.getKey()), entry.getValue()));
+    }
+    return merged;
   }
 
   /**
@@ -115,6 +139,7 @@ final class Spawner {
   private static Node asList(Node value) {
     List<Node> items = new ArrayList<>(value.items());
     items.addAll(new TreeMap<>(value.fields()).values());
+    items.removeIf(Node::isNull);
     PYTHON_NAMES.forEach(
         (python, name) ->
             items.replaceAll(

@@ -101,13 +101,17 @@ final class UserServers {
         chosen.put(selection.key(), selection.value());
       }
     }
+    // No pool can be checked against text that the user has yet to type.
+    boolean typedIn =
+        draft.choices().containsValue("unlisted_choice")
+            && chosen.values().stream().anyMatch(value -> value.contains("{value}"));
     Workload workload =
         new Workload(
             new WorkloadId(KIND, id.namespace(), id.name(), part.toString()),
             labels,
             Duty.USER_SERVER,
             new Profile(names, chosen),
-            Optional.of(draft.spawner().pod()),
+            typedIn ? Optional.empty() : Optional.of(draft.spawner().pod()),
             given,
             values.holder());
     workloads.add(workload);

@@ -104,10 +104,15 @@ record UserValues(
     for (Placed from : placed) {
       for (Placed to : placed) {
         String value = "the chart's shared value";
-        delivery.requireShared(from, to, Field.NODE_SELECTOR, value);
-        delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value);
+        String remedy =
+            "Give it to both, with a rule that matches both."
+                + (from.duty() == Duty.PLACEHOLDER || to.duty() == Duty.PLACEHOLDER
+                    ? " Or set `scheduling.userPlaceholder.enabled: false` in the release."
+                    : "");
+        delivery.requireShared(from, to, Field.NODE_SELECTOR, value, remedy);
+        delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value, remedy);
         if (to.duty() != Duty.PLACEHOLDER) {
-          delivery.requireShared(from, to, Field.TOLERATION, value);
+          delivery.requireShared(from, to, Field.TOLERATION, value, remedy);
         }
       }
     }

@@ -2,20 +2,22 @@ package berth.platform.kinds;
 
 import berth.base.Manifest;
 import berth.patch.Patch;
+import berth.patch.PlacementPatch;
 import berth.platform.Delivery;
 import berth.resolve.Placed;
 import berth.scheduling.Given;
+import berth.scheduling.Placement;
+import berth.scheduling.Setting;
 import berth.scheduling.Setting.Field;
 import berth.yaml.Node;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/**
- * Templates that take each field which they leave out from another, as in an Argo Workflow. A field
- * that is set replaces the inherited one whole.
- */
+/** Places templates that take the fields which they leave out from others, as in a Workflow. */
 final class Inheritance {
   private static final List<String> KEYS = List.of("tolerations", "nodeSelector", "affinity");
 
@@ -30,67 +32,110 @@ final class Inheritance {
     };
   }
 
-  private static boolean leavesOut(Node podSpec, String key) {
-    Node value = podSpec.get(key);
-    return key.equals("affinity")
-        ? value.isNull()
-        : value.items().isEmpty() && value.fields().isEmpty();
-  }
-
-  private static List<Given> under(String key, List<Given> given) {
+  static List<Given> under(String key, List<Given> given) {
     return given.stream().filter(one -> keyOf(one.setting().field()).equals(key)).toList();
   }
 
-  /** What a template with this spec gets from its parent. */
-  static List<Given> given(Node podSpec, PodSlot parent) {
-    return KEYS.stream()
-        .filter(key -> leavesOut(podSpec, key))
-        .flatMap(key -> under(key, parent.workload().given()).stream())
-        .toList();
+  /** What a template gets from others. */
+  static List<Given> given(Manifest manifest, Lineage.Link own, PodSlot parent) {
+    Lineage first = Lineage.of(manifest, own, parent).get(0);
+    return KEYS.stream().flatMap(key -> first.inherited(manifest.node(), key).stream()).toList();
+  }
+
+  /** Each template after those that it inherits from. */
+  static List<PodSlot> inOrder(Manifest manifest, List<PodSlot> slots) {
+    List<PodSlot> sorted = new ArrayList<>(slots);
+    sorted.sort(Comparator.comparing(slot -> isCalled(manifest, slot)));
+    return sorted;
+  }
+
+  private static boolean isCalled(Manifest manifest, PodSlot slot) {
+    return manifest.group().equals("argoproj.io")
+        && slot.parent().isPresent()
+        && !slot.at().equals(slot.template().at())
+        && !Lineage.calls(manifest.node().at(slot.at()));
+  }
+
+  private static List<Lineage> lineages(Manifest manifest, PodSlot slot) {
+    Lineage.Link own = new Lineage.Link(slot.podSpec(), slot.fields());
+    return slot.parent().map(parent -> Lineage.of(manifest, own, parent)).orElse(List.of());
   }
 
   /**
-   * The changes that the template must hold itself. Where they differ from its parent's, it first
-   * gets a copy of the field that it would otherwise stop inheriting.
+   * The changes that the template must hold itself. Where inheriting does not give it the plan, it
+   * first gets a copy of what it would otherwise lose.
    */
   static List<Given> ownChanges(Manifest manifest, PodSlot slot, Delivery delivery) {
     Placed placed = delivery.placed(slot.workload());
     List<Given> own = new ArrayList<>(placed.changes());
-    if (slot.parent().isEmpty()) {
-      return own;
-    }
-    Placed parent = delivery.placed(slot.parent().get().workload());
-    for (String key : KEYS) {
-      List<Given> mine = under(key, placed.changes());
-      List<Given> parents = under(key, parent.changes());
-      if (!leavesOut(manifest.node().at(slot.podSpec()), key)) {
-        refuseIfEmptied(key, placed, mine, parent, delivery);
-      } else if (Given.settings(mine).equals(Given.settings(parents))) {
-        own.removeAll(mine);
+    for (String key : slot.parent().isEmpty() ? List.<String>of() : KEYS) {
+      if (isAsPlanned(key, manifest, slot, delivery)) {
+        own.removeAll(under(key, own));
       } else {
-        refuseIfEmptied(key, placed, mine.isEmpty() ? parents : mine, parent, delivery);
         copy(key, manifest, slot, delivery);
       }
     }
     return own;
   }
 
-  private static void refuseIfEmptied(
-      String key, Placed placed, List<Given> changes, Placed parent, Delivery delivery) {
-    if (!changes.isEmpty() && !has(placed, key) && has(parent, key)) {
-      delivery.refuse(
-          placed,
-          changes.get(0),
-          "without `" + key + "` of its own, the template takes that of " + parent.workload().id(),
-          "Treat both alike, or give the template `" + key + "` of its own.");
+  /** Refuses what the patched object does not give its templates, or gives them unasked. */
+  static void verify(Manifest manifest, List<PodSlot> slots, Delivery delivery) {
+    for (PodSlot slot : slots) {
+      for (String key : KEYS) {
+        if (!isAsPlanned(key, manifest, slot, delivery)) {
+          Placed placed = delivery.placed(slot.workload());
+          List<Given> changes = new ArrayList<>(placed.changes());
+          slots.forEach(other -> changes.addAll(delivery.placed(other.workload()).changes()));
+          under(key, changes).stream()
+              .findFirst()
+              .ifPresent(
+                  change ->
+                      delivery.refuse(
+                          placed,
+                          change,
+                          "the template inherits `" + key + "`, which would give it other values",
+                          "Match it together with what it inherits from, or move `"
+                              + key
+                              + "` into the templates that run pods."));
+        }
+      }
     }
   }
 
-  private static boolean has(Placed placed, String key) {
-    return placed.placement().settings().stream().anyMatch(one -> keyOf(one.field()).equals(key));
+  private static boolean isAsPlanned(
+      String key, Manifest manifest, PodSlot slot, Delivery delivery) {
+    Placed placed = delivery.placed(slot.workload());
+    List<Lineage> lineages = lineages(manifest, slot);
+    for (Lineage lineage : lineages) {
+      Placement before = lineage.placement(manifest.node(), key);
+      // The plan shows the first caller. Any other must keep what it gives the template.
+      Placement planned =
+          before.equals(lineages.get(0).placement(manifest.node(), key))
+              ? placed.placement()
+              : before.with(placed.wanted());
+      Node patched = delivery.edits().of(manifest).patch().result();
+      if (!settings(key, planned).equals(settings(key, lineage.placement(patched, key)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Set<Setting> settings(String key, Placement placement) {
+    return placement.settings().stream()
+        .filter(one -> keyOf(one.field()).equals(key))
+        .collect(Collectors.toSet());
   }
 
   private static void copy(String key, Manifest manifest, PodSlot slot, Delivery delivery) {
+    Node object = manifest.node();
+    List<Lineage> lineages = lineages(manifest, slot);
+    Lineage first = lineages.get(0);
+    List<Given> inherited = first.inherited(object, key);
+    boolean hasOwn = first.own().sets(object, key);
+    if (hasOwn && inherited.isEmpty()) {
+      return;
+    }
     Patch patch =
         delivery
             .edits()
@@ -98,13 +143,20 @@ final class Inheritance {
             .because(slot.workload().id().part() + " stops inheriting `" + key + "`")
             .patch();
     slot.template().nameFrom().ifPresent(name -> patch.expect(slot.at().then(name)));
-    for (Optional<PodSlot> from = slot.parent(); from.isPresent(); from = from.get().parent()) {
-      Node source = manifest.node().at(from.get().podSpec());
-      patch.expect(from.get().podSpec().then(key));
-      if (!leavesOut(source, key)) {
-        patch.put(slot.podSpec().then(key), Objects.requireNonNull(source.get(key).value()));
-        return;
+    for (Lineage lineage : lineages) {
+      for (Lineage.Link link : lineage.links().subList(1, lineage.links().size())) {
+        patch.expect(link.podSpec().then(key));
+        if (link.sets(object, key)) {
+          break;
+        }
       }
+    }
+    Optional<Object> whole =
+        first.source(object, key).map(link -> object.at(link.podSpec()).get(key).value());
+    if (hasOwn || whole.isEmpty()) {
+      PlacementPatch.write(patch, slot.fields(), Given.settings(inherited));
+    } else {
+      patch.put(slot.podSpec().then(key), whole.get());
     }
   }
 }

@@ -49,7 +49,7 @@ public final class ManifestPods implements Carrier {
 
   @Override
   public void write(Delivery delivery) {
-    for (PodSlot slot : slots) {
+    for (PodSlot slot : Inheritance.inOrder(manifest, slots)) {
       Placed placed = delivery.placed(slot.workload());
       if (slot.template().patchedBy().isPresent()) {
         PodSpecPatch.check(manifest, slot, delivery);
@@ -74,6 +74,7 @@ public final class ManifestPods implements Carrier {
         KnativeFlags.check(manifest, slot, delivery);
       }
     }
+    Inheritance.verify(manifest, slots, delivery);
   }
 
   private void prepare(PodSlot slot, Patch patch) {

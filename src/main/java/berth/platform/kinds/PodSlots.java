@@ -72,7 +72,8 @@ final class PodSlots {
     Node object = manifest.node();
     Pointer podSpec = at.then(template.podSpec());
     List<Given> given = template.fields().under(podSpec).read(object);
-    parent.ifPresent(above -> given.addAll(Inheritance.given(object.at(podSpec), above)));
+    Lineage.Link own = new Lineage.Link(podSpec, template.fields().under(podSpec));
+    parent.ifPresent(above -> given.addAll(Inheritance.given(manifest, own, above)));
     Pointer labels =
         template
             .labels()

@@ -6,6 +6,7 @@ import berth.diagnostic.Diagnostic;
 import berth.patch.Edits;
 import berth.platform.Delivery;
 import berth.policy.Match;
+import berth.policy.Sync;
 import berth.resolve.Placed;
 import berth.scheduling.Given;
 import berth.scheduling.Toleration;
@@ -29,14 +30,14 @@ public final class Recreation {
     }
     Node annotations = manifest.node().get("metadata", "annotations");
     Set<String> options = argoOptions(annotations);
-    if (Match.anyPicks(delivery.region().recreate(), placed.subject()) && !isHook(annotations)) {
+    if (Match.anyPicks(delivery.region().recreate(), placed.subject())) {
       Edits.OfObject edits =
           delivery.edits().of(manifest).because("recreation on change, from `spec.recreate`");
       if (!fluxForces(annotations)) {
         edits.patch().annotate(FLUX_FORCE, "enabled");
       }
       options.removeAll(List.of("", "Force=false", "Replace=false"));
-      if (options.addAll(ARGO_RECREATE)) {
+      if (!isHook(annotations) && options.addAll(ARGO_RECREATE)) {
         edits.patch().annotate(ARGO_OPTIONS, String.join(",", options));
       }
       return;
@@ -46,7 +47,12 @@ public final class Recreation {
         placed.changes().stream()
             .filter(change -> !pod || !(change.setting() instanceof Toleration))
             .toList();
-    if (!refused.isEmpty() && !isHook(annotations) && !isForced(annotations)) {
+    // To a Flux Kustomization, a hook is an object like any other.
+    boolean flux =
+        delivery.region().sync().filter(sync -> sync.tool() instanceof Sync.Flux).isPresent();
+    boolean madeAnew =
+        flux ? fluxForces(annotations) : isHook(annotations) || isForced(annotations);
+    if (!refused.isEmpty() && !madeAnew) {
       delivery
           .diagnostics()
           .add(

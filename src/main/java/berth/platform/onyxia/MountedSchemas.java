@@ -8,6 +8,7 @@ import berth.patch.Edits;
 import berth.patch.Patch;
 import berth.platform.Delivery;
 import berth.platform.Mounts;
+import berth.platform.Restart;
 import berth.resolve.Placed;
 import berth.yaml.Node;
 import java.util.LinkedHashMap;
@@ -96,8 +97,7 @@ final class MountedSchemas implements SchemaStore {
         (file, json) -> {
           String path = pathOf(file);
           String key =
-              (file.role().isEmpty() ? "" : "role." + file.role().replaceAll("[^-\\w.]", "_") + ".")
-                  + file.name();
+              (file.role().isEmpty() ? "" : "role." + keyPart(file.role()) + ".") + file.name();
           literals.put(key, json);
           keysByPath.put(path, key);
           Optional<Mounts.ConfigFile> replaced = api.configFile(path, base);
@@ -129,6 +129,11 @@ final class MountedSchemas implements SchemaStore {
         .edits()
         .generate(
             new Edits.ConfigMap(configMap, deployment.namespace(), new TreeMap<>(), literals));
+  }
+
+  /** A ConfigMap's keys take few characters, and two roles must never share one. */
+  private static String keyPart(String role) {
+    return role.matches("[-\\w.]+") ? role : Restart.checksum(role);
   }
 
   private static Diagnostic covered(Node mount, Delivery delivery) {

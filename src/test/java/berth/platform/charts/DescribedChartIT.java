@@ -120,13 +120,17 @@ class DescribedChartIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "values: {}", "values: null"})
-  void createsTheValuesOfAReleaseThatHasNone(String spec) {
+  void aReleaseWithoutValuesGetsASelectorButNoListOverTheChartsDefault(String spec) {
     project.base("demo", Route.helmRelease("plain", spec)).region("eu", REGION);
 
-    assertThat(project.compile().succeeds().says("Helm replaces lists").codes())
-        .containsOnly("unseen-placement");
+    assertThat(project.compile().says("Helm replaces lists").codes()).containsOnly("hidden-values");
+
+    String selectorOnly =
+        REGION.substring(0, REGION.indexOf("\ntolerations:"))
+            + "\nrules: [{name: r, match: {names: [demo/server]}, nodeSelector: {a: b}}]";
+    project.region("eu", selectorOnly).compile().succeeds();
     assertThat(
-            Where.ofObject(Route.FLUX.deploy(project, "plain").get("DaemonSet/agent")).tolerated())
-        .containsExactly("spot");
+            Where.ofObject(Route.FLUX.deploy(project, "plain").get("Deployment/server")).selector())
+        .containsEntry("a", "b");
   }
 }

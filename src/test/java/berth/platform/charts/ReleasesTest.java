@@ -79,6 +79,10 @@ class ReleasesTest {
         Route.helmRelease("jupyterhub", "").replace("HelmRepository", "GitRepository"),
         Route.helmRelease("jupyterhub", "").replace("name: charts", "name: bitnami"),
         Route.application("jupyterhub", "").replace("/charts", "/bitnami"),
+        Route.helmRelease("jupyterhub", "").replace("HelmRepository", "Bucket"),
+        other
+            .formatted("argoproj.io/v1alpha1", "Application")
+            .replace("{}", "{sourceHydrator: {drySource: {path: app}}}"),
         other.formatted("argoproj.io/v1alpha1", "ApplicationSet"),
         other.formatted("kustomize.toolkit.fluxcd.io/v1", "Kustomization"));
   }
@@ -103,6 +107,7 @@ class ReleasesTest {
             - {repoURL: https://example.org/charts, chart: jupyterhub}
             - {repoURL: https://example.org/charts, chart: onyxia}
             - {repoURL: https://example.org/git, path: extras}
+            - {repoURL: https://example.org/git, ref: files}
         """;
 
     compile("", SPOT, application).isRefused("cannot-place").says("demo.source-2");
@@ -118,7 +123,12 @@ class ReleasesTest {
     compile(
             "",
             SPOT,
-            flux.formatted("helm", "HelmRelease", "{chartRef: {kind: OCIRepository, name: x}}"),
+            flux.formatted(
+                "helm",
+                "HelmRelease",
+                "{chartRef: {kind: OCIRepository, name: x, namespace: own}}"),
+            flux.formatted("source", "OCIRepository", "{url: 'oci://example.org/other'}")
+                .replace("name: x", "name: x, namespace: another"),
             flux.formatted("source", "OCIRepository", "{url: 'oci://example.org/jupyterhub'}"))
         .succeeds();
 

@@ -189,4 +189,46 @@ class UserServersTest {
             "DaemonSet/lab-continuous-image-puller",
             "UserServer/lab-singleuser");
   }
+
+  @Test
+  void aDictOfTolerationsMergesIntoAnEarlierDict() {
+    String values =
+        """
+        hub: {config: {KubeSpawner: {tolerations: {a: {key: kept}, b: {key: dropped}}}}}
+        singleuser:
+          profileList:
+            - {slug: dict, kubespawner_override: {tolerations: {b: null, c: {key: added}}}}
+            - {slug: list, kubespawner_override: {tolerations: [{key: only}]}}
+        """;
+
+    Map<String, Where> pods = Where.planned(rendered(values, ""));
+
+    assertThat(pods.get(USER + "/dict").tolerated()).containsExactlyInAnyOrder("kept", "added");
+    assertThat(pods.get(USER + "/list").tolerated()).containsExactly("only");
+  }
+
+  @Test
+  void aSelectorThatTheUserTypesIsNotCheckedAgainstThePools() {
+    String values =
+        """
+        singleuser:
+          profileList:
+            - slug: any
+              profile_options:
+                size:
+                  unlisted_choice:
+                    enabled: true
+                    kubespawner_override: {node_selector: {size: "{value}"}}
+        """;
+
+    rendered(values, "pools: {small: {labels: {size: s}}}").compile().succeeds();
+  }
+
+  @Test
+  void saysHowToSendAReleasesPullersWhereThePlaceholderDoesNotGo() {
+    String rule = "rules: [{name: r, match: {roles: [prePuller]}, nodeSelector: {a: b}}]";
+
+    released("{}", rule).compile().isRefused("cannot-place").says("userPlaceholder.enabled: false");
+    released("scheduling: {userPlaceholder: {enabled: false}}", rule).compile().succeeds();
+  }
 }

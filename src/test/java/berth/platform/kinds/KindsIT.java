@@ -257,6 +257,48 @@ class KindsIT {
                     .withObject("/metadata/annotations")
                     .put("kustomize.toolkit.fluxcd.io/force", "enabled")
                     .put("argocd.argoproj.io/sync-options", kept + "Force=true,Replace=true"));
+    expected
+        .get("Job/hook")
+        .withObject("/metadata/annotations")
+        .put("kustomize.toolkit.fluxcd.io/force", "enabled");
+    assertBuildsAsExpected();
+  }
+
+  @Test
+  void aStepThatStopsInheritingKeepsItsCallersSelectorAndTheDefaultAffinity() {
+    String terms =
+        "{nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms:"
+            + " [{matchExpressions: [%s]}]}}}";
+    String zone = "{key: zone, operator: Exists}";
+    String disk = "{key: disk, operator: Exists}";
+    project.base(
+        "demo",
+        """
+        apiVersion: argoproj.io/v1alpha1
+        kind: Workflow
+        metadata: {name: flow}
+        spec:
+          templateDefaults: {affinity: %s}
+          templates:
+            - {name: step, affinity: {podAffinity: {}}}
+            - {name: main, nodeSelector: {by: main}, dag: {tasks: [{name: a, template: step}]}}
+        """
+            .formatted(terms.formatted(zone)));
+
+    compile(
+        Route.APP
+            + "rules: [{name: r, match: {names: [flow/step]}, nodeSelector: {a: b}, "
+            + terms.formatted(disk).substring(1)
+            + "]");
+
+    expected
+        .get("Workflow/flow")
+        .withObject("/spec/templates/0")
+        .set("nodeSelector", Yaml.parse("{by: main, a: b}"));
+    expected
+        .get("Workflow/flow")
+        .withObject("/spec/templates/0/affinity")
+        .set("nodeAffinity", Yaml.parse(terms.formatted(zone + ", " + disk)).get("nodeAffinity"));
     assertBuildsAsExpected();
   }
 }

@@ -3,8 +3,10 @@ package berth.platform.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.platform.Route;
+import berth.platform.Where;
 import berth.testing.Workspace;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,5 +124,52 @@ class KindsTest {
 
     compile(SPOT, flow).isRefused("hidden-values");
     compile("nodeSelector: {a: b}", flow).succeeds();
+  }
+
+  @Test
+  void fluxMakesNoHookAnewUnlessItIsForced() {
+    String hook =
+        object("batch/v1", "Job", "{template: {spec: " + POD + "}}")
+            .replace("name: x", "name: x, annotations: {helm.sh/hook: pre-upgrade}");
+
+    assertThat(compile(SPOT + "recreate: {kinds: [Job]}", hook).succeeds().codes()).isEmpty();
+    assertThat(project.files("overlays").toString())
+        .contains("fluxcd.io~1force")
+        .doesNotContain("Force=true");
+    assertThat(compile(SPOT + "sync: {flux: {}}", hook).codes())
+        .containsExactly("needs-recreation");
+  }
+
+  @Test
+  void templateDefaultsAreMergedIntoATemplatesOwnFields() {
+    String flow =
+        object(
+            "argoproj.io/v1alpha1",
+            "Workflow",
+            "{templateDefaults: {nodeSelector: {a: all, b: all}, tolerations: [{key: all}]},"
+                + " templates: [{name: t, nodeSelector: {b: own}, tolerations: [{key: own}]}]}");
+
+    compile(SPOT, flow).succeeds();
+    Where pod = Where.planned(project).get("Workflow/x/t");
+
+    assertThat(pod.selector()).isEqualTo(Map.of("a", "all", "b", "own"));
+    assertThat(pod.tolerated()).containsExactlyInAnyOrder("all", "own", "spot");
+    compile(SPOT + "exclude: {names: [x/t]}", flow).isRefused("cannot-place");
+  }
+
+  @Test
+  void aStepKeepsWhatEachOfItsCallersGivesIt() {
+    String flow =
+        object(
+            "argoproj.io/v1alpha1",
+            "Workflow",
+            "{templates: [{name: t}, {name: a, nodeSelector: {by: a}, steps: [[{template: t}]]},"
+                + " {name: b, nodeSelector: {by: b}, dag: {tasks: [{template: t}]}}]}");
+
+    compile("nodeSelector: {region: eu}", flow).succeeds();
+    assertThat(project.files("overlays").toString()).doesNotContain("/templates/0");
+    compile("rules: [{name: r, match: {names: [x/t]}, nodeSelector: {c: d}}]", flow)
+        .isRefused("cannot-place");
+    compile(rule("{names: [x/a]}"), flow).isRefused("cannot-place").says("Workflow/x/t");
   }
 }

@@ -12,6 +12,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class OnyxiaTest {
   private static final String SPOT = "tolerations: [{key: spot, operator: Exists}]";
+  private static final String API =
+      """
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: api}
+      spec:
+        template:
+          spec:
+            containers:
+              - name: api
+                image: inseefrlab/onyxia-api:v4.0.0
+      """;
 
   private final Workspace project;
 
@@ -68,19 +80,11 @@ class OnyxiaTest {
   @Test
   void refusesSchemasFromAVolumeThatItCannotSeeInto() {
     String api =
-        """
-        apiVersion: apps/v1
-        kind: Deployment
-        metadata: {name: api}
-        spec:
-          template:
-            spec:
-              containers:
-                - name: api
-                  image: inseefrlab/onyxia-api:v4.0.0
-                  volumeMounts: [{name: schemas, mountPath: /external-schemas}]
-              volumes: [{name: schemas, persistentVolumeClaim: {claimName: schemas}}]
-        """;
+        API
+            + """
+                      volumeMounts: [{name: schemas, mountPath: /external-schemas}]
+                  volumes: [{name: schemas, persistentVolumeClaim: {claimName: schemas}}]
+            """;
 
     project.base("demo", api).region("eu", Route.APP + SPOT).compile().isRefused("hidden-values");
   }
@@ -90,5 +94,26 @@ class OnyxiaTest {
     release("{}", "").compile().succeeds();
 
     assertThat(project.files("overlays")).containsOnlyKeys("eu/demo/kustomization.yaml");
+  }
+
+  @Test
+  void rolesWhoseNamesAreNoConfigMapKeysKeepTheirOwnSchemas() {
+    String api =
+        API
+            + """
+                      volumeMounts:
+                        - {name: own, mountPath: /role-schemas/a b/tolerations.json, subPath: one}
+                        - {name: own, mountPath: "/role-schemas/a:b/tolerations.json", subPath: two}
+                  volumes: [{name: own, configMap: {name: own}}]
+            ---
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: own}
+            data: {one: '{"default": [{"key": "for-one"}]}', two: '{"default": [{"key": "for-two"}]}'}
+            """;
+
+    project.base("demo", api).region("eu", Route.APP + SPOT).compile().succeeds();
+
+    assertThat(project.read("overlays/eu/demo/kustomization.yaml")).contains("for-one", "for-two");
   }
 }
