@@ -11,9 +11,10 @@ final class KustomizeErrors {
   /** Where quoted input starts. Nothing marks its end reliably, so all after it goes. */
   private static final Pattern QUOTED_INPUT =
       Pattern.compile(
-          "map\\[|[{`]|\\[\\]\\w|\\[\\d|\\[(?=[^\\]]*[=\":])|\\\\n|apiVersion:|"
-              + "(?<=literal source|unknown anchor|[Vv]alue[: ]|node contents|"
-              + "unable to parse|patch:)|(?<=from ')(?=[^']*\\s)|\"(?=[^\"]*\" is not a valid)");
+          "map\\[|[{`]|\\[\\]\\w|\\[\\d|\\[(?=[^\\]]*[=\":])|\\\\n"
+              + "|apiVersion:|(?<=literal source|unknown anchor|[Vv]alue[: ]|node contents|document"
+              + " separator:|unable to parse|patch:)|(?<=from ')(?=[^']*\\s)|\"(?=[^\"]*\" is not a"
+              + " valid)");
 
   /** Causes that may follow a quotation, in words that hold nothing but paths and names. */
   private static final Pattern KNOWN_CAUSE =

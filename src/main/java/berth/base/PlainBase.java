@@ -47,9 +47,10 @@ final class PlainBase {
   private List<Node> documents(Path file) {
     String name = project.name(file);
     byte[] bytes = TextFiles.bytes(file, name);
-    Source source = Source.file(name, TextFiles.decode(bytes, name));
+    Source source = Source.manifests(name, TextFiles.decode(bytes, name));
     boolean json = source.text().stripLeading().startsWith("{") && !source.text().contains("\n---");
-    List<Node> documents = YamlReader.documents(json ? TextFiles.withoutTabs(source) : source);
+    List<Node> documents =
+        YamlReader.documents(json ? TextFiles.withoutTabsOrEscapedSlashes(source) : source);
     // Kustomize cuts the bytes at each line "---", and keeps the first document of each piece.
     boolean utf16 = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe;
     if (documents.size() > 1 && (utf16 || !source.text().contains("\n---"))) {

@@ -6,7 +6,6 @@ import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.TextFiles;
 import berth.yaml.YamlReader;
-import java.nio.charset.StandardCharsets;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -19,15 +18,15 @@ public final class PlaintextSecrets {
     SortedSet<String> names = new TreeSet<>();
     base.manifests().forEach(manifest -> collect(manifest.node(), names));
     for (String file : base.tree().files()) {
-      String text =
-          new String(TextFiles.bytes(project.root().resolve(file), file), StandardCharsets.UTF_8);
-      if (text.contains("Secret") || text.contains("secretGenerator")) {
-        try {
-          YamlReader.documents(TextFiles.withoutTabs(Source.file(file, text)))
+      byte[] bytes = TextFiles.bytes(project.root().resolve(file), file);
+      try {
+        String text = TextFiles.decode(bytes, file);
+        if (text.contains("Secret") || text.contains("secretGenerator")) {
+          YamlReader.documents(TextFiles.withoutTabsOrEscapedSlashes(Source.file(file, text)))
               .forEach(document -> Nodes.walk(document, (path, node) -> collect(node, names)));
-        } catch (Failure notYaml) {
-          // A script or a chart's template: what it yields is in the build.
         }
+      } catch (Failure notYaml) {
+        // A script, an archive or a chart's template: what it yields is in the build.
       }
     }
     return names;

@@ -88,7 +88,8 @@ final class TreeWalker {
     }
     Path file = kustomizationIn(folder, at);
     files.add(project.name(file));
-    Node kustomization = YamlReader.document(TextFiles.withoutTabs(project.read(file)));
+    Node kustomization =
+        YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(project.read(file)));
     plain &= kustomization.get("resources") instanceof Node.Sequence;
     ancestors.push(folder);
     for (Map.Entry<String, Node> field : kustomization.fields().entrySet()) {
@@ -181,7 +182,7 @@ final class TreeWalker {
     Optional<Source> config =
         entry.text().contains("\n") || entry.text().contains(": ")
             ? Optional.of(Source.derivedFrom(entry.position().file(), entry.text()))
-            : follow(folder, entry).map(project::read).map(TextFiles::withoutTabs);
+            : follow(folder, entry).map(project::read).map(TextFiles::withoutTabsOrEscapedSlashes);
     for (Node document : config.map(YamlReader::documents).orElse(List.of())) {
       addMentionedFiles(folder, document);
     }

@@ -7,27 +7,48 @@ import org.jspecify.annotations.Nullable;
 
 /** A text that diagnostics point into. It never gives out a line that may belong to a Secret. */
 public final class Source {
-  private static final String SECRET = "kind[\"']?\\s*:\\s*[\"']?Secret|secretGenerator";
+  private static final String KIND = "kind[\"']?\\s*:";
+  private static final String SECRET =
+      "(?i)" + KIND + "\\s*[\"']?Secret|secretGenerator|stringData";
+
+  private enum Origin {
+    FILE,
+    MANIFESTS,
+    DERIVED
+  }
 
   private final String name;
   private final String text;
-  private final boolean confidential;
+  private final Origin origin;
   private @Nullable List<String> lines;
 
-  private Source(String name, String text, boolean confidential) {
+  private Source(String name, String text, Origin origin) {
     this.name = name;
     this.text = text;
-    this.confidential = confidential;
+    this.origin = origin;
   }
 
   /** A file, named by its path from the project root. */
   public static Source file(String name, String text) {
-    return new Source(name, text, false);
+    return new Source(name, text, Origin.FILE);
+  }
+
+  /**
+   * A file that should hold Kubernetes objects. A document without a kind is not shown, as it may
+   * be a piece of a Secret, or a generator's input that was listed by mistake.
+   */
+  public static Source manifests(String name, String text) {
+    return new Source(name, text, Origin.MANIFESTS);
   }
 
   /** Text that is no file's own, such as a program's output or a Secret's value. */
   public static Source derivedFrom(String name, String text) {
-    return new Source(name, text, true);
+    return new Source(name, text, Origin.DERIVED);
+  }
+
+  /** As private as this one. */
+  public Source withText(String other) {
+    return new Source(name, other, origin);
   }
 
   public String name() {
@@ -40,7 +61,7 @@ public final class Source {
 
   /** Whether line numbers in this text are line numbers in the named file. */
   public boolean isFile() {
-    return !confidential;
+    return origin != Origin.DERIVED;
   }
 
   public Position start() {
@@ -49,7 +70,7 @@ public final class Source {
 
   /** The line with this number, from 1, unless its YAML document may hold a Secret. */
   public synchronized Optional<String> line(int number) {
-    if (confidential) {
+    if (!isFile()) {
       return Optional.empty();
     }
     if (lines == null) {
@@ -61,16 +82,24 @@ public final class Source {
     int index = Math.min(number, lines.size()) - 1;
     int first = index;
     int last = index + 1;
-    while (first > 0 && !lines.get(first).startsWith("---")) {
+    while (first > 0 && !isSeparator(lines.get(first))) {
       first--;
     }
-    while (last < lines.size() && !lines.get(last).startsWith("---")) {
+    while (last < lines.size() && !isSeparator(lines.get(last))) {
       last++;
     }
     // Judged on the raw text, because a document that does not parse needs the same care.
     String document = String.join("\n", lines.subList(first, last));
-    return Pattern.compile(SECRET).matcher(document).find()
-        ? Optional.empty()
-        : Optional.of(number > lines.size() ? "" : lines.get(index));
+    boolean hidden = has(document, SECRET) || (origin == Origin.MANIFESTS && !has(document, KIND));
+    return hidden ? Optional.empty() : Optional.of(number > lines.size() ? "" : lines.get(index));
+  }
+
+  /** The first line of a PEM key is none. */
+  private static boolean isSeparator(String line) {
+    return line.startsWith("---") && (line.length() == 3 || Character.isWhitespace(line.charAt(3)));
+  }
+
+  private static boolean has(String document, String pattern) {
+    return Pattern.compile(pattern).matcher(document).find();
   }
 }

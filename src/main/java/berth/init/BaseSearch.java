@@ -88,7 +88,7 @@ final class BaseSearch extends SimpleFileVisitor<Path> {
   private boolean canBeBase(Path file) {
     try {
       Source source = project.files().read(file);
-      Node kustomization = YamlReader.document(TextFiles.withoutTabs(source));
+      Node kustomization = YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(source));
       return !Drift.isGenerated(source.text())
           && !kustomization.get("kind").text().equals("Component");
     } catch (Failure broken) {

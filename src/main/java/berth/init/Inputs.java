@@ -27,7 +27,7 @@ final class Inputs {
   }
 
   static List<Node> documents(Path root, String name) {
-    Source source = TextFiles.withoutTabs(TextFiles.read(file(root, name), name));
+    Source source = TextFiles.withoutTabsOrEscapedSlashes(TextFiles.read(file(root, name), name));
     try {
       return YamlReader.documents(source);
     } catch (Failure unreadable) {

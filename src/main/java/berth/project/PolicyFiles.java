@@ -113,6 +113,6 @@ final class PolicyFiles {
   }
 
   private List<Node> parse(Path file) {
-    return YamlReader.documents(TextFiles.withoutTabs(project.files().read(file)));
+    return YamlReader.documents(TextFiles.withoutTabsOrEscapedSlashes(project.files().read(file)));
   }
 }

@@ -59,12 +59,13 @@ public final class TextFiles {
    * word, and in JSON any tab and the escape for a slash. Only for files in which no value holds a
    * tab.
    */
-  public static Source withoutTabs(Source source) {
+  public static Source withoutTabsOrEscapedSlashes(Source source) {
     String text = source.text();
     if (text.indexOf('\t') < 0 && !text.contains("\\/")) {
       return source;
     }
-    boolean json = text.stripLeading().startsWith("{");
+    String opening = text.stripLeading();
+    boolean json = opening.startsWith("{") || opening.startsWith("[");
     if (json) {
       text = text.replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
     }
@@ -76,6 +77,6 @@ public final class TextFiles {
       spaced.append(line, 0, indentation).append(line.substring(indentation).replace('\t', ' '));
       spaced.append('\n');
     }
-    return Source.file(source.name(), spaced.toString());
+    return source.withText(spaced.toString());
   }
 }

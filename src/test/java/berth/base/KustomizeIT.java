@@ -108,6 +108,7 @@ class KustomizeIT {
         "patches: [{patch: '{kind: Secret, stringData: {password: hunter2}}'}]",
         "patchesStrategicMerge: ['{kind: Secret, stringData: [hunter2']",
         "transformers: [secret.yaml]",
+        "{resources: [pem.yaml], namePrefix: a}",
         "resources: [secret.yaml]\n"
             + "replacements: [{source: {kind: Secret, fieldPath: stringData.password}, targets:"
             + " [{select: {kind: Secret}, fieldPaths: [stringData.password.x]}]}]",
@@ -120,6 +121,7 @@ class KustomizeIT {
         .write(KUSTOMIZATION, kustomization)
         .write("bases/app/secret.yaml", SECRET)
         .write("bases/app/control.yaml", SECRET + "type: \"\\x7f\"\n")
+        .write("bases/app/pem.yaml", SECRET + "-----BEGIN KEY----- hunter2\n")
         .write("bases/app/alias.yaml", SECRET.replace("hunter2", "*hunter2"))
         .write("bases/app/nameless.yaml", SECRET.replace("{name: s}", "{}"))
         .write(

@@ -178,6 +178,14 @@ class InitImportsTest {
   }
 
   @Test
+  void aBareListOfRegionsMayHaveTabsAndEscapedSlashes() {
+    project.write("r", "[\n\t" + REGIONS.substring(1).replace("{\"ide\"", "{\"a.org\\/ide\""));
+    project.run("init", "--onyxia-regions", "r").succeeds();
+    assertThat(spec(project, "paris-1").at("/rules/0/nodeSelector").toString())
+        .isEqualTo("{\"a.org/ide\":\"true\"}");
+  }
+
+  @Test
   void aNodeListGoesWithOneOnyxiaRegion() {
     project.write("r", REGIONS).write("n", list(node("a", GKE + ": p")));
     assertThat(project.run("init", "--onyxia-regions", "r", "--nodes", "n").status()).isEqualTo(2);

@@ -72,7 +72,7 @@ final class Services implements Carrier {
 
   private static Node parse(SchemaFile file, Node text) {
     try {
-      Source json = TextFiles.withoutTabs(Source.file(file.name(), text.text()));
+      Source json = TextFiles.withoutTabsOrEscapedSlashes(Source.file(file.name(), text.text()));
       return YamlReader.document(Source.derivedFrom(text.position().file(), json.text()));
     } catch (Failure broken) {
       throw new Failure(
