@@ -13,14 +13,14 @@ final class Fleet {
   private static final String POLICY =
       """
       apps:
-        web: {base: bases/web, namespace: default}
+        %s: {base: bases/web, namespace: default}
       pools:
         general: {labels: {pool: general}}
         code: {labels: {pool: code}, taints: [{key: code, value: "true", effect: NoSchedule}]}
       rules:
         - {name: web, pools: [%s]}
       sync:
-        argocd: {repoURL: "%s"}
+        argocd: {repoURL: "%s", prune: %s}
       """;
 
   final Gitea.Repository repository;
@@ -34,11 +34,8 @@ final class Fleet {
     this.token = gitea.token();
     this.folder = folder;
     this.clone = folder.resolve("author");
-    this.project =
-        new Workspace(clone)
-            .base(
-                "web",
-                Manifests.workload("Deployment", "web", Manifests.tree(Map.of())).toString());
+    this.project = new Workspace(clone);
+    deploy("web");
     git("init", "--initial-branch=main");
     git("remote", "add", "origin", repository.authenticatedUrl());
     Examples.shell("tar -xzf target/berth-*.tar.gz --strip-components 1 -C \"$TO\"")
@@ -48,9 +45,20 @@ final class Fleet {
 
   /** Commits a policy that sends the app to a pool. */
   Fleet place(String pool) {
-    project.region("test", POLICY.formatted(pool, repository.httpUrl()));
+    return place("web", pool, false);
+  }
+
+  Fleet place(String app, String pool, boolean prune) {
+    project.region("test", POLICY.formatted(app, pool, repository.httpUrl(), prune));
     git("add", ".");
     git("commit", "--message", "Move the app to " + pool);
+    return this;
+  }
+
+  /** Replaces the base by one Deployment of this name. */
+  Fleet deploy(String name) {
+    project.base(
+        "web", Manifests.workload("Deployment", name, Manifests.tree(Map.of())).toString());
     return this;
   }
 

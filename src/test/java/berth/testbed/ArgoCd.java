@@ -5,6 +5,7 @@ import static berth.testbed.Servers.LOOPBACK;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * Argo CD's real application controller and repository server. The controller's metrics port
@@ -88,13 +89,18 @@ public final class ArgoCd implements AutoCloseable {
 
   /** Has Argo CD look at Git now, as a webhook would, and waits until it has applied a commit. */
   public void awaitSynced(String application, String commit) {
+    await(application, "to be Synced at " + commit, status -> isSynced(status, commit));
+  }
+
+  /** As {@link #awaitSynced}, for any status. */
+  public void await(String application, String what, Predicate<JsonNode> wanted) {
     Object refresh =
         Map.of("metadata", Map.of("annotations", Map.of("argocd.argoproj.io/refresh", "normal")));
     cluster.api().send("PATCH", APPLICATIONS + application, refresh).json();
     Await.until(
-        application + " to be Synced at " + commit,
+        application + " " + what,
         () -> cluster.api().get(APPLICATIONS + application).path("status"),
-        status -> isSynced(status, commit));
+        wanted);
   }
 
   @Override
