@@ -52,7 +52,7 @@ final class CheckCommand implements Command {
     Build build = Build.of(project);
     Drift drift = new OutputFolder(project).compare(build.overlays());
     List<Diagnostic> diagnostics = new ArrayList<>();
-    if (!drift.isEmpty() && !arguments.hasMatchedOption(IGNORE_STALE)) {
+    if (!drift.isEmpty() && !arguments.matchedOptionValue(IGNORE_STALE, false)) {
       diagnostics.addAll(stale(drift, build.plan(), project.outName()));
     }
     diagnostics.addAll(build.diagnostics());

@@ -8,7 +8,6 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,9 +18,6 @@ import java.util.stream.Stream;
  * @param path the decoded segments
  */
 record Address(String scheme, String host, int port, List<String> path) {
-  // By spelling alone: a name that resolves to loopback now may not when the request is sent.
-  private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
-
   static Address of(URI url) {
     String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
     int usualPort = scheme.equals("https") ? 443 : 80;
@@ -66,10 +62,6 @@ record Address(String scheme, String host, int port, List<String> path) {
   Address then(String... segments) {
     return new Address(
         scheme, host, port, Stream.concat(path.stream(), Stream.of(segments)).toList());
-  }
-
-  boolean isLoopback() {
-    return LOOPBACK.matcher(host).matches();
   }
 
   boolean hasOriginOf(Address other) {

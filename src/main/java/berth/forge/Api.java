@@ -3,7 +3,6 @@ package berth.forge;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Requests to one collection of a forge's API. The token goes to that origin and to no other. */
 final class Api {
@@ -29,8 +29,12 @@ final class Api {
   private final Consumer<Duration> sleep;
   private final HttpClient client;
 
-  Api(Address collection, String token, Consumer<Duration> sleep) {
-    if (collection.scheme().equals("http") && !collection.isLoopback()) {
+  Api(
+      Address collection,
+      String token,
+      Function<URI, HttpClient.Builder> clients,
+      Consumer<Duration> sleep) {
+    if (Plaintext.leavesThisMachine(collection.scheme(), collection.host())) {
       throw new Failure(
           Code.FORGE_SETTINGS,
           "the token would travel unencrypted to " + collection.first(0),
@@ -39,13 +43,15 @@ final class Api {
     this.collection = collection;
     this.token = new Token(token);
     this.sleep = sleep;
+    HttpClient.Builder builder = clients.apply(URI.create(collection.first(0).toString()));
+    if (collection.scheme().equals("http")) {
+      builder.proxy(HttpClient.Builder.NO_PROXY);
+    }
     this.client =
-        HttpClient.newBuilder()
+        builder
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
             .connectTimeout(Duration.ofSeconds(15))
-            .proxy(
-                collection.isLoopback() ? HttpClient.Builder.NO_PROXY : ProxySelector.getDefault())
             .build();
   }
 
@@ -142,7 +148,7 @@ final class Api {
     return new Failure(
         Code.FORGE_FAILED,
         "no answer came from " + collection.first(0) + ": " + token.hideIn(reason),
-        "Check the address and the network, and that Java trusts the server's certificate"
-            + " (BERTH_JAVA_OPTS=-Djavax.net.ssl.trustStore=FILE).");
+        "Check the address and the network. For a private authority, set http.sslCAInfo or"
+            + " GIT_SSL_CAINFO.");
   }
 }

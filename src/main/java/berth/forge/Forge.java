@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Keeps one pull request open between two branches of a repository. */
 public final class Forge {
@@ -35,10 +37,15 @@ public final class Forge {
    *
    * @param kind needed unless the host's name tells it
    * @param apiUrl such as {@code https://host/api/v4}; needed unless it is at the usual place
+   * @param clients gives the proxy and the authorities for the API's server
    */
   public static Forge of(
-      URI repositoryWebUrl, Optional<Kind> kind, Optional<URI> apiUrl, String token) {
-    return of(repositoryWebUrl, kind, apiUrl, token, Retries::sleep);
+      URI repositoryWebUrl,
+      Optional<Kind> kind,
+      Optional<URI> apiUrl,
+      String token,
+      Function<URI, HttpClient.Builder> clients) {
+    return of(repositoryWebUrl, kind, apiUrl, token, clients, Retries::sleep);
   }
 
   static Forge of(
@@ -46,9 +53,10 @@ public final class Forge {
       Optional<Kind> kind,
       Optional<URI> apiUrl,
       String token,
+      Function<URI, HttpClient.Builder> clients,
       Consumer<Duration> sleep) {
     Dialect dialect = dialect(repositoryWebUrl, kind, apiUrl);
-    return new Forge(dialect, new Api(dialect.pullRequests(), token, sleep));
+    return new Forge(dialect, new Api(dialect.pullRequests(), token, clients, sleep));
   }
 
   static Dialect dialect(URI repositoryWebUrl, Optional<Kind> kind, Optional<URI> apiUrl) {

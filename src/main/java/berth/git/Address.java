@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import berth.forge.Plaintext;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -89,14 +90,12 @@ final class Address {
             + " in BERTH_GIT_TOKEN.");
   }
 
-  private String host() {
+  String host() {
     return Objects.toString(uri.getHost(), "").toLowerCase(Locale.ROOT);
   }
 
-  /** By spelling alone: a name that resolves to loopback now may not at the next request. */
   boolean isPlainHttpToAnotherMachine() {
-    return "http".equals(uri.getScheme())
-        && !host().matches("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+    return Plaintext.leavesThisMachine(uri.getScheme(), host());
   }
 
   boolean hasOriginOf(Address other) {

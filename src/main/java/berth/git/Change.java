@@ -36,6 +36,7 @@ final class Change {
   private final Job job;
   private final StoredOverlays before;
   private final Drift drift;
+  private Optional<String> proposedOn = Optional.empty();
   private @Nullable CommitText text;
 
   Change(Job job, Source source, @Nullable ObjectId parent, Tree parentTree, Bases bases)
@@ -75,6 +76,12 @@ final class Change {
     return this;
   }
 
+  Change proposedOn(String branch) {
+    proposedOn = Optional.of(branch);
+    text = null;
+    return this;
+  }
+
   private String removedOverlays() {
     return Words.count(drift.removedOverlays().size(), "overlay")
         + " ("
@@ -97,7 +104,7 @@ final class Change {
           drift.isEmpty()
               ? new Compiler.Message("Update the bases of the overlays", copies())
               : job.compiler().describe(before.generated(), source.compiled().overlays());
-      text = new CommitText(message, source, job.out());
+      text = new CommitText(message, source, job.out(), proposedOn);
     }
     return text;
   }

@@ -11,11 +11,14 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * A commit's message: the compiler's description, and trailers that say where it came from.
  *
  * @param out the folder of overlays, which tells the projects of one repository apart
+ * @param proposedOn the branch of a pull request, which the commit marks as berth's to rewrite
  */
-record CommitText(Compiler.Message message, Source source, String out) {
+record CommitText(
+    Compiler.Message message, Source source, String out, Optional<String> proposedOn) {
   private static final String OUT = "Berth-Overlays";
   private static final String SOURCE = "Berth-Source";
   private static final String UNCOMMITTED = "Berth-Uncommitted";
+  private static final String PROPOSAL = "Berth-Proposal";
   private static final int MOST_UNCOMMITTED = 20;
 
   String full() {
@@ -30,6 +33,8 @@ record CommitText(Compiler.Message message, Source source, String out) {
     for (String path : source.uncommitted().stream().limit(MOST_UNCOMMITTED).toList()) {
       text.append(UNCOMMITTED + ": ").append(Words.printable(path)).append('\n');
     }
+    proposedOn.ifPresent(
+        branch -> text.append(PROPOSAL + ": ").append(nameOf(branch)).append('\n'));
     return text.toString();
   }
 
@@ -62,6 +67,10 @@ record CommitText(Compiler.Message message, Source source, String out) {
     return commit.getFooterLines(OUT).contains(nameOf(out));
   }
 
+  static boolean isProposalOn(String branch, RevCommit commit, String out) {
+    return isBerths(commit, out) && commit.getFooterLines(PROPOSAL).contains(nameOf(branch));
+  }
+
   static Optional<ObjectId> sourceOf(RevCommit commit) {
     return commit.getFooterLines(SOURCE).stream()
         .filter(ObjectId::isId)
@@ -69,7 +78,7 @@ record CommitText(Compiler.Message message, Source source, String out) {
         .findFirst();
   }
 
-  private static String nameOf(String out) {
-    return out.isEmpty() ? "." : Words.printable(out);
+  private static String nameOf(String path) {
+    return path.isEmpty() ? "." : Words.printable(path);
   }
 }

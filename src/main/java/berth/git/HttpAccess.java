@@ -24,7 +24,6 @@ import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.transport.UsernamePasswordCredentialsProvider;
 import org.eclipse.jgit.transport.http.HttpConnection;
 import org.eclipse.jgit.transport.http.HttpConnectionFactory;
-import org.eclipse.jgit.transport.http.JDKHttpConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Sends credentials to one origin alone. JGit by itself would repeat them after any redirect. */
@@ -40,7 +39,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
 
   private final Address address;
   private final String tokenVariable;
-  private final ServerTrust trust;
+  private final Network network;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<String> secrets = new ArrayList<>();
 
@@ -49,7 +48,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
     this.address = address;
     this.tokenVariable = tokenVariable;
     HttpConfig http = new HttpConfig(config.values(), address.uri);
-    this.trust = new ServerTrust(address, config, http.isSslVerify());
+    this.network = new Network(address, config);
     for (String header : http.getExtraHeaders()) {
       String[] parts = header.split(":", 2);
       if (parts.length == 2 && header.matches("[\\w-]+:[ -~\t]*")) {
@@ -128,8 +127,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
           address + " redirects to another server, " + Words.printable(redact(origin)),
           "If the repository has moved there, use its new address.");
     }
-    HttpConnection connection = new JDKHttpConnectionFactory().create(url, proxy);
-    trust.apply(connection);
+    HttpConnection connection = network.connect(url, proxy);
     headers.forEach(connection::setRequestProperty);
     return connection;
   }

@@ -4,37 +4,84 @@ import berth.diagnostic.Failure;
 import berth.diff.Diff;
 import berth.diff.Origin;
 import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A pull request's text: the diff since the last publish, or else the commit's own message. */
-final class ProposalText {
-  private ProposalText() {}
+record ProposalText(Job job, Route route, Change change) {
+  private static final int MOST_ANCESTORS = 50;
+  private static final int MOST_COMPILED = 8;
 
-  static String of(Route route, Change change) {
-    return diff(route, change).map(Diff::markdown).orElseGet(() -> change.text().markdown());
+  String markdown() {
+    return diff().map(Diff::markdown).orElseGet(() -> change.text().markdown());
   }
 
-  private static Optional<Diff> diff(Route route, Change change) {
+  private Optional<Diff> diff() {
+    ObjectId source = change.source.commit();
+    // Only the message warns of uncommitted files.
+    if (source == null || !change.source.uncommitted().isEmpty()) {
+      return Optional.empty();
+    }
     try {
-      Optional<ObjectId> last = route.lastSource(change.parent);
-      // Only the message warns of uncommitted files.
-      if (last.isEmpty() || !change.source.uncommitted().isEmpty()) {
+      for (ObjectId commit : candidates(source)) {
+        Optional<Diff> diff = diffIfPublished(commit);
+        if (diff.isPresent()) {
+          return diff.filter(found -> !found.isEmpty());
+        }
+      }
+      return Optional.empty();
+    } catch (IOException | Failure historyOutOfReach) {
+      return Optional.empty();
+    }
+  }
+
+  /** A squash drops the trailer, and an author's commit has none, so ancestors are tried too. */
+  private Set<ObjectId> candidates(ObjectId source) throws IOException {
+    List<ObjectId> ancestors = route.sourcesBefore(source, MOST_ANCESTORS);
+    Set<ObjectId> candidates = new LinkedHashSet<>();
+    route.lastSource(change.parent).ifPresent(candidates::add);
+    Inputs inputs = Inputs.of(job, change.source.compilation());
+    Tree newer = change.source.tree();
+    for (int i = 0; i < ancestors.size() && candidates.size() < MOST_COMPILED; i++) {
+      Tree tree = route.sourceTree(ancestors.get(i));
+      if (!inputs.differences(tree, newer).isEmpty()) {
+        candidates.add(ancestors.get(i));
+      }
+      newer = tree;
+    }
+    return candidates;
+  }
+
+  /** The diff is true only from a commit that gives just what the branch has. */
+  private Optional<Diff> diffIfPublished(ObjectId commit) {
+    try {
+      Tree tree = route.sourceTree(commit);
+      Compilation before = Compilation.ofCommit(job, tree, route.target.newFolder());
+      if (!change.startsFrom(before.compiled().overlays())
+          || !(route.inPlace || hasCopiesOfBases(before, tree))) {
         return Optional.empty();
       }
-      Compiler.Compiled before = route.compileSource(last.get()).compiled();
-      // Overlays that someone has committed or edited since would make the diff untrue.
-      if (!change.startsFrom(before.overlays())) {
-        return Optional.empty();
-      }
-      String commit = last.get().name();
-      Origin origin = new Origin(commit, commit, Origin.State.COMPILED, commit, "");
+      String name = commit.name();
+      Origin origin = new Origin(name, name, Origin.State.COMPILED, name, "");
       return Optional.of(
-              Diff.between(origin, before.plan(), change.source.compiled().plan(), Set.of()))
-          .filter(diff -> !diff.isEmpty());
+          Diff.between(
+              origin, before.compiled().plan(), change.source.compiled().plan(), Set.of()));
     } catch (IOException | Failure goneOrNoLongerCompiles) {
       return Optional.empty();
     }
+  }
+
+  private boolean hasCopiesOfBases(Compilation compilation, Tree tree) throws IOException {
+    for (String file : compilation.baseFiles()) {
+      String path = job.checkout().pathOf(file);
+      if (!Objects.equals(Tree.idOf(tree.find(path)), Tree.idOf(change.parentTree.find(path)))) {
+        return false;
+      }
+    }
+    return true;
   }
 }

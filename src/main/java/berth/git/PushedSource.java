@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.revwalk.filter.RevFilter;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,12 @@ final class PushedSource {
       last = compile(tip);
     }
     return last;
+  }
+
+  /** A repository that has the branch's last commits, however shallow the checkout is. */
+  Repository withHistory(int depth) throws IOException {
+    remote.deepen(branch, depth);
+    return remote.store;
   }
 
   Tree treeOf(ObjectId commit) throws IOException {

@@ -104,6 +104,18 @@ final class Remote implements AutoCloseable {
 
   /** Fetches a branch to a depth, and returns its tip, if it exists. */
   @Nullable ObjectId fetch(String branch, int depth) throws IOException {
+    return fetch(branch, depth, false);
+  }
+
+  /** Fetches what a shallow clone lacks of a branch's last commits. */
+  void deepen(String branch, int depth) throws IOException {
+    if (!reader.getShallowCommits().isEmpty()) {
+      fetch(branch, depth, true);
+    }
+  }
+
+  private @Nullable ObjectId fetch(String branch, int depth, boolean evenIfKnown)
+      throws IOException {
     String name = Job.refOf(branch);
     try (Transport transport = open()) {
       if (depth != WHOLE_HISTORY) {
@@ -112,7 +124,7 @@ final class Remote implements AutoCloseable {
       try (FetchConnection connection = transport.openFetch(List.of(new RefSpec(name)))) {
         Ref ref = connection.getRef(name);
         ObjectId tip = ref == null ? null : ref.getObjectId();
-        if (tip != null && !reader.has(tip)) {
+        if (tip != null && (evenIfKnown || !reader.has(tip))) {
           connection.fetch(NullProgressMonitor.INSTANCE, List.of(ref), known);
           known.add(tip);
         }

@@ -15,6 +15,8 @@ import berth.forge.Proposal;
 import berth.forge.PullRequest;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -60,7 +62,7 @@ final class ReviewedPush {
         // The last publish, which the text starts from, may lie behind merges.
         route.fetch(route.branch, DEPTH);
       }
-      Change change = route.plan();
+      Change change = route.plan().proposedOn(head);
       if (change.isEmpty()) {
         return withdraw(forge, change, head, proposed);
       }
@@ -98,7 +100,15 @@ final class ReviewedPush {
                         Code.USAGE,
                         "a pull request needs a token for the forge",
                         "Set " + HttpAccess.TOKEN + " to one that may open pull requests."));
-    return Forge.of(page, review.forge(), review.api(), token);
+    return Forge.of(page, review.forge(), review.api(), token, api -> clientFor(api, page));
+  }
+
+  /** Git's settings for the repository also hold for an API on the same server. */
+  private HttpClient.Builder clientFor(URI apiUrl, URI page) {
+    Path folder = job.checkout().root();
+    Address api = Address.of(apiUrl.toString(), folder);
+    Address repository = Address.of(page.toString(), folder);
+    return new Network(api.hasOriginOf(repository) ? repository : api, job.config()).client();
   }
 
   /** Jobs that publish different folders or regions each get a branch. */
@@ -134,7 +144,7 @@ final class ReviewedPush {
       while (commit.getParentCount() > 1) {
         commit = walk.parseCommit(commit.getParent(0));
       }
-      if (CommitText.isBerths(commit, job.out())) {
+      if (CommitText.isProposalOn(head, commit, job.out())) {
         return commit;
       }
       if (walk.isMergedInto(walk.parseCommit(tip), walk.parseCommit(base))) {
@@ -142,8 +152,13 @@ final class ReviewedPush {
       }
       throw new Failure(
           Code.NOT_OWNED,
-          "the branch " + Words.printable(head) + " has someone else's commit " + commit.name(),
-          "Merge or delete that branch, or pass --pull-request-branch another name.");
+          "berth would rewrite the branch "
+              + Words.printable(head)
+              + ", whose commit "
+              + commit.name()
+              + " is not its proposal",
+          "Pass --pull-request-branch another name, or merge or delete that branch. The branch to"
+              + " merge into is named by --branch.");
     }
   }
 
@@ -184,7 +199,11 @@ final class ReviewedPush {
         forge.map(
             api ->
                 api.openOrUpdate(
-                    new Proposal(head, route.branch, title, ProposalText.of(route, change))));
+                    new Proposal(
+                        head,
+                        route.branch,
+                        title,
+                        new ProposalText(job, route, change).markdown())));
     return report(change, outcome, head, commit, request);
   }
 

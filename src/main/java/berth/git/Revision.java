@@ -46,7 +46,7 @@ public final class Revision implements AutoCloseable {
   private static ObjectId resolve(Repository repository, String ref) throws IOException {
     ObjectId commit;
     try {
-      commit = ref.isEmpty() ? null : repository.resolve(ref + "^{commit}");
+      commit = ref.isEmpty() ? null : repository.resolve(spelledOut(ref) + "^{commit}");
     } catch (RevisionSyntaxException
         | AmbiguousObjectException
         | IncorrectObjectTypeException
@@ -68,6 +68,11 @@ public final class Revision implements AutoCloseable {
         name + " names no commit of this shallow clone",
         "Fetch it, as in `git fetch --depth=1 origin main:refs/remotes/origin/main`, or clone the"
             + " whole history (`fetch-depth: 0` in GitHub Actions, `GIT_DEPTH: 0` in GitLab).");
+  }
+
+  /** JGit lacks Git's short forms {@code @} and <code>@{u}</code>. */
+  private static String spelledOut(String ref) {
+    return ref.replaceFirst("^@(?=$|[~^])", "HEAD").replace("@{u}", "@{upstream}");
   }
 
   /** The commit's full name. */

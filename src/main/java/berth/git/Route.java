@@ -4,8 +4,11 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,12 @@ final class Route {
     this.job = job;
     destination.branch().ifPresent(Job::refOf);
     upstream = Upstream.of(job, destination.remote());
+    destination
+        .branch()
+        .ifPresent(name -> upstream.ifPresent(remote -> remote.refuseOwnPrefix(name)));
+    destination
+        .sourceBranch()
+        .ifPresent(name -> upstream.ifPresent(remote -> remote.refuseOwnPrefix(name)));
     Optional<Address> home = upstream.map(Upstream::address);
     Address address =
         destination
@@ -117,10 +126,22 @@ final class Route {
     return PushedSource.requireCommitted(job, Source.ofWorkTree(job, head));
   }
 
-  /** Compiles an earlier commit of the policies. */
-  Compilation compileSource(ObjectId commit) throws IOException {
-    Tree tree = pushed == null ? job.checkout().treeOf(commit) : pushed.treeOf(commit);
-    return Compilation.ofCommit(job, tree, target.newFolder());
+  /** So many of the first-parent ancestors of a commit of the policies, the nearest first. */
+  List<ObjectId> sourcesBefore(ObjectId commit, int most) throws IOException {
+    Repository store = pushed == null ? job.checkout().repository() : pushed.withHistory(most + 1);
+    List<ObjectId> ancestors = new ArrayList<>();
+    try (RevWalk walk = new RevWalk(store)) {
+      RevCommit child = walk.parseCommit(commit);
+      while (ancestors.size() < most && child.getParentCount() > 0) {
+        child = walk.parseCommit(child.getParent(0));
+        ancestors.add(child);
+      }
+    }
+    return ancestors;
+  }
+
+  Tree sourceTree(ObjectId commit) throws IOException {
+    return pushed == null ? job.checkout().treeOf(commit) : pushed.treeOf(commit);
   }
 
   Optional<ObjectId> lastSource(@Nullable ObjectId tip) throws IOException {

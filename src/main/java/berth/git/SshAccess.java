@@ -39,7 +39,7 @@ final class SshAccess implements Access {
         + KNOWN_HOSTS
         + " names, and that your key (in ~/.ssh, or the file that "
         + KEY
-        + " names) may use the repository.";
+        + " names) may use the repository. A key's passphrase goes in BERTH_SSH_PASSPHRASE.";
   }
 
   /** JGit's client, which needs no program. */

@@ -3,6 +3,7 @@ package berth.git;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
+import berth.diagnostic.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,6 +62,16 @@ record Upstream(String name, Address address) {
     UrlConfig rules = new UrlConfig(job.config().values());
     String forPush = rules.replacePush(url);
     return Address.of(forPush.equals(url) ? rules.replace(url) : forPush, folder);
+  }
+
+  /** Pushing to {@code origin/main} would make a new branch of that name, which nothing syncs. */
+  void refuseOwnPrefix(String branch) {
+    if (branch.startsWith(name + "/")) {
+      throw new Failure(
+          Code.USAGE,
+          "`" + Words.printable(branch) + "` begins with the remote's name",
+          "Write `" + Words.printable(branch.substring(name.length() + 1)) + "`.");
+    }
   }
 
   String trackingRef(String branch) {

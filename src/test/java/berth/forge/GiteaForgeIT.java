@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.diagnostic.Code;
 import berth.testbed.Gitea;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +129,11 @@ class GiteaForgeIT {
   }
 
   private Forge forge(String token) {
-    return Forge.of(repository.webUrl(), Optional.of(Forge.Kind.GITEA), Optional.empty(), token);
+    return Forge.of(
+        repository.webUrl(),
+        Optional.of(Forge.Kind.GITEA),
+        Optional.empty(),
+        token,
+        api -> HttpClient.newBuilder());
   }
 }

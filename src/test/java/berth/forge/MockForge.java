@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,7 +92,13 @@ abstract class MockForge implements AutoCloseable {
 
   final Forge client(String token) {
     URI repository = URI.create(origin() + repositoryPath());
-    return Forge.of(repository, Optional.of(kind()), Optional.empty(), token, pauses::add);
+    return Forge.of(
+        repository,
+        Optional.of(kind()),
+        Optional.empty(),
+        token,
+        api -> HttpClient.newBuilder(),
+        pauses::add);
   }
 
   final Pull add(String head, String base, boolean fromFork) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,7 +50,13 @@ class SettingsTest {
       URI repository, Forge.Kind kind, URI api, String token, String reason) {
     Diagnostic fault =
         failure(
-            () -> Forge.of(repository, Optional.ofNullable(kind), Optional.ofNullable(api), token));
+            () ->
+                Forge.of(
+                    repository,
+                    Optional.ofNullable(kind),
+                    Optional.ofNullable(api),
+                    token,
+                    url -> HttpClient.newBuilder()));
     assertThat(fault.code()).isEqualTo(Code.FORGE_SETTINGS);
     assertThat(fault.toString()).contains(reason).doesNotContain("secret");
   }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -156,6 +157,52 @@ class CredentialsTest {
       GitConfig config = GitConfig.of(checkout, Map.of("T", TOKEN, "HOME", folder.toString()));
       assertThatThrownBy(() -> new HttpAccess(Address.of(url, folder), config, "T"))
           .hasMessageContaining("unencrypted");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          https://git.host.invalid/r | ''                      | ''                         | 3128
+          http://127.0.0.1/r         | ''                      | ''                         |
+          https://git.host.invalid/r | a.invalid, HOST.invalid | ''                         |
+          https://git.host.invalid/r | .host.invalid           | ''                         |
+          https://git.host.invalid/r | *                       | ''                         |
+          https://git.host.invalid/r | ost.invalid             | ''                         | 3128
+          https://git.host.invalid/r | ''                      | [http] proxy = 127.0.0.1:8 | 8
+          https://git.host.invalid/r | ''                      | [http "https://git.host.invalid"] proxy = "" |
+          https://git.host.invalid/r | ''                      | [http "https://git.host"] proxy = "" | 3128
+          """)
+  void choosesTheProxyAsGitDoes(String url, String exempt, String settings, Integer port)
+      throws Exception {
+    repo.write(".git/config", settings.replace("] ", "]\n") + "\n");
+    assertThat(proxyFor(url, "http://127.0.0.1:3128/", exempt).map(InetSocketAddress::getPort))
+        .isEqualTo(Optional.ofNullable(port));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http://u:s3cr3t@127.0.0.1:1", "socks5://127.0.0.1:1", "u:s3cr3t @"})
+  void refusesAProxyThatItCannotUseWithoutRepeatingIt(String proxy) {
+    assertThatThrownBy(() -> proxyFor("https://host.invalid/r", proxy, ""))
+        .hasMessage("the proxy in http.proxy or https_proxy is not of the form http://HOST:PORT");
+  }
+
+  private Optional<InetSocketAddress> proxyFor(String url, String proxy, String exempt)
+      throws IOException {
+    Map<String, String> environment =
+        Map.of(
+            "HOME",
+            folder.toString(),
+            "GIT_CONFIG_NOSYSTEM",
+            "1",
+            "HTTPS_PROXY",
+            proxy,
+            "no_proxy",
+            exempt);
+    try (Checkout checkout = Checkout.holding(repo.root())) {
+      return new Network(Address.of(url, folder), GitConfig.of(checkout, environment)).proxy();
     }
   }
 

@@ -7,6 +7,7 @@ import berth.testbed.Programs;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -76,6 +77,52 @@ class GiteaPublishIT {
       job.git("config", "http." + tls.address() + ".sslCAInfo", tls.certificate);
       assertThat(job.outcome("--push")).isEqualTo("pushed");
     }
+  }
+
+  @Test
+  void gitAndTheApiUseTheProxyAndThePrivateAuthority() throws Exception {
+    try (TlsFront proxy = TlsFront.asProxy(folder, remote.webUrl().getPort())) {
+      // The proxy's own port speaks no TLS, so only a tunnel gets through.
+      String url = proxy.address() + remote.webUrl().getPath();
+      job.git("remote", "set-url", "origin", url);
+      job.git("config", "http." + url + ".sslCAInfo", proxy.certificate);
+      job.env("https_proxy", proxy.address().replace("https", "http"));
+      job.env("no_proxy", null).env("NO_PROXY", null);
+      assertThat(job.outcome(PULL_REQUEST)).isEqualTo("proposed");
+      assertThat(remote.pullRequests("open")).hasSize(1);
+    }
+  }
+
+  @Test
+  void aPullRequestNeverRewritesABranchThatWasPublishedTo() throws Exception {
+    String deployed = job.publish("--push", "--branch", "deploy").path("commit").asText();
+    assertThat(
+            refusal(
+                1, "publish", "--pull-request", "--forge=gitea", "--pull-request-branch=deploy"))
+        .contains("not-owned");
+    assertThat(author.git("ls-remote", "origin", "deploy")).startsWith(deployed);
+  }
+
+  @Test
+  void aFreshShallowCloneDescribesTheChangeAfterASquash() throws Exception {
+    Gitea.Repository gitops = gitea.createRepository("squashed");
+    job.publish("--repo", gitops.httpUrl());
+    Clone synced = Clone.of(gitops.authenticatedUrl(), folder.resolve("synced"));
+    synced.git("commit", "--amend", "-m", "No trailers");
+    synced.git("push", "--force");
+    author.berth("compile").output();
+    author.commit().select("second").commit().write("notes", "2").commit().push();
+
+    job = Clone.of(remote.authenticatedUrl(), folder.resolve("fresh"), "--depth=1");
+    job.publish(PULL_REQUEST);
+    job.publish("--repo", gitops.authenticatedUrl(), "--pull-request", "--forge=gitea");
+    for (Gitea.Repository target : List.of(remote, gitops)) {
+      assertThat(target.pullRequests("open"))
+          .singleElement()
+          .asString()
+          .contains("loses nodeSelector `pool=first`", "gains nodeSelector `pool=second`");
+    }
+    assertThat(job.git("rev-list", "--count", "HEAD")).isEqualTo("1");
   }
 
   @Test
@@ -186,7 +233,7 @@ class GiteaPublishIT {
     assertThat(remote.pullRequests("open"))
         .singleElement()
         .asString()
-        .contains("```text", "pool=second", "pool=third")
+        .contains("loses nodeSelector `pool=second`", "gains nodeSelector `pool=third`")
         .doesNotContain("pool=first");
   }
 

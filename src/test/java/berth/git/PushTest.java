@@ -47,6 +47,13 @@ class PushTest {
   }
 
   @Test
+  void refusesABranchThatIsNamedWithItsRemote() {
+    Run run = new Run(job).branch("origin/main");
+    assertThat(Run.assertRefused(Code.USAGE, folder, run::push).remedy())
+        .isEqualTo("Write `main`.");
+  }
+
+  @Test
   void recompilesWhenTheRemoteMovesDuringThePush() throws Exception {
     Run run = new Run(job).racing(() -> author.write("policies/eu.yaml", "hub 2").commitAndPush());
     run.push();

@@ -65,6 +65,17 @@ class RevisionTest {
         .hasMessageEndingWith("names no commit of this repository");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"@~1", "@^", "@{u}", "main@{u}"})
+  void readsGitsShortForms(String ref) throws Exception {
+    Sandbox origin = Sandbox.init(target);
+    RevCommit pushed = origin.write("x", "1").commit();
+    origin.cloneTo(root).write("x", "2").commit();
+    try (Revision revision = Revision.open(root, ref)) {
+      assertThat(revision.commit()).isEqualTo(pushed.name());
+    }
+  }
+
   @Test
   void saysThatTheCloneIsShallow() throws Exception {
     Sandbox repo = Sandbox.init(root);

@@ -34,6 +34,7 @@ class OutputFolderTest {
     assertThat(project.run("check").says(why).status()).isEqualTo(3);
     assertThat(project.files("overlays")).isEqualTo(before);
     project.run("check", "--ignore-stale").succeeds();
+    assertThat(project.run("check", "--ignore-stale=false").status()).isEqualTo(3);
     project.compile().succeeds();
     project.run("check").succeeds();
   }
