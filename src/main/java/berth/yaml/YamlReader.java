@@ -21,7 +21,6 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
  * Reads YAML or JSON into nodes. It works from SnakeYAML's events, so that the limits stop a
@@ -44,7 +43,7 @@ public final class YamlReader {
     this.source = source;
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    this.parser = new ParserImpl(new StreamReader(source.text()), options);
+    this.parser = new ParserImpl(new TextCursor(source.text()), options);
   }
 
   /** The documents that are not empty. Throws a {@link Failure} at the first fault. */
