@@ -32,7 +32,10 @@ public final class Targets {
     StringBuilder escaped = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      escaped.append(METACHARACTERS.indexOf(c) < 0 ? "" : "\\").append(c);
+      if ((c < 'a' || c > 'z') && METACHARACTERS.indexOf(c) >= 0) {
+        escaped.append('\\');
+      }
+      escaped.append(c);
     }
     return escaped.toString();
   }

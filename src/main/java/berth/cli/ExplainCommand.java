@@ -106,9 +106,11 @@ final class ExplainCommand implements Command {
               + " `"
               + wanted
               + "`",
-          "Name one of: "
-              + Words.some(found.isEmpty() ? Suggestions.nearest(wanted, labels) : found, 20)
-              + ".");
+          labels.isEmpty()
+              ? "Its base has none."
+              : "Name one of: "
+                  + Words.some(found.isEmpty() ? Suggestions.nearest(wanted, labels) : found, 20)
+                  + ".");
     }
     return new Explanation(region, found.get(0), app.workloads().get(labels.indexOf(found.get(0))));
   }

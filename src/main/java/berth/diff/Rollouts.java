@@ -75,14 +75,16 @@ final class Rollouts {
     }
     Node spec = after.built().get("spec");
     Node annotations = after.built().get("metadata", "annotations");
-    if (Recreation.isHook(annotations)) {
+    if (Recreation.runsAsHook(annotations, after.region().region())) {
       return Effect.HOOK;
     }
     if (after.object().map(Manifest::group).filter(BUILT_IN_GROUPS::contains).isEmpty()) {
       return Effect.CONTROLLER;
     }
     Effect immutable =
-        Recreation.isForced(annotations) ? Effect.RECREATED : Effect.NEEDS_RECREATION;
+        Recreation.isForced(annotations, after.region().region())
+            ? Effect.RECREATED
+            : Effect.NEEDS_RECREATION;
     return switch (after.id().kind()) {
       case "Deployment" -> spec.get("paused").isTrue() ? Effect.PAUSED : Effect.ROLLS;
       case "StatefulSet", "DaemonSet" -> byStrategy(spec.get("updateStrategy"));

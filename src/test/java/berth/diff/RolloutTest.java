@@ -69,6 +69,16 @@ class RolloutTest {
   }
 
   @Test
+  void toFluxAHookIsAnObjectLikeAnyOther() throws Exception {
+    Workspace project = History.example(root).policy("flux", "sync: {flux: {}}");
+    commit(root);
+    project.edit("examples/bases/jupyterhub/core.yaml", "image-awaiter:4.1.0", "image-awaiter:5");
+
+    assertThat(effects(project))
+        .containsOnly(entry("Job/hook-image-awaiter", "needs-recreation base"));
+  }
+
+  @Test
   void theHubRestartsForItsHook() throws Exception {
     Workspace project = History.example(root);
     commit(root);

@@ -6,6 +6,7 @@ import berth.diagnostic.Diagnostic;
 import berth.patch.Edits;
 import berth.platform.Delivery;
 import berth.policy.Match;
+import berth.policy.Region;
 import berth.policy.Sync;
 import berth.resolve.Placed;
 import berth.scheduling.Given;
@@ -47,11 +48,8 @@ public final class Recreation {
         placed.changes().stream()
             .filter(change -> !pod || !(change.setting() instanceof Toleration))
             .toList();
-    // To a Flux Kustomization, a hook is an object like any other.
-    boolean flux =
-        delivery.region().sync().filter(sync -> sync.tool() instanceof Sync.Flux).isPresent();
-    boolean madeAnew =
-        flux ? fluxForces(annotations) : isHook(annotations) || isForced(annotations);
+    Region region = delivery.region();
+    boolean madeAnew = runsAsHook(annotations, region) || isForced(annotations, region);
     if (!refused.isEmpty() && !madeAnew) {
       delivery
           .diagnostics()
@@ -78,12 +76,21 @@ public final class Recreation {
   }
 
   /** Whether a sync deletes the object and makes it again when it cannot change it. */
-  public static boolean isForced(Node annotations) {
-    return fluxForces(annotations) || argoOptions(annotations).containsAll(ARGO_RECREATE);
+  public static boolean isForced(Node annotations, Region region) {
+    return fluxForces(annotations)
+        || (!syncsWithFlux(region) && argoOptions(annotations).containsAll(ARGO_RECREATE));
   }
 
-  /** A hook is made anew each time. */
-  public static boolean isHook(Node annotations) {
+  /** A hook is made anew each time. To a Flux Kustomization, it is an object like any other. */
+  public static boolean runsAsHook(Node annotations, Region region) {
+    return isHook(annotations) && !syncsWithFlux(region);
+  }
+
+  private static boolean syncsWithFlux(Region region) {
+    return region.sync().filter(sync -> sync.tool() instanceof Sync.Flux).isPresent();
+  }
+
+  private static boolean isHook(Node annotations) {
     return annotations.get("helm.sh/hook").isPresent()
         || annotations.get("argocd.argoproj.io/hook").isPresent();
   }

@@ -69,7 +69,9 @@ final class GateSelector {
           "no one label selector picks the gated pools ("
               + String.join(", ", names(gated))
               + ")"
-              + (open.isEmpty() ? " and no other nodes" : " without " + String.join(", ", names(open))),
+              + (open.isEmpty()
+                  ? " and no other nodes"
+                  : " without " + String.join(", ", names(open))),
           "Give the gated pools' nodes a label that the others lack, and declare it. Any pool may"
               + " have a label in the `kubernetes.io` or `k8s.io` domain, so use another.");
     }
