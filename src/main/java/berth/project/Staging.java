@@ -31,6 +31,10 @@ final class Staging implements AutoCloseable {
   private static final String LOCK = ".berth-lock";
   private static final String FOLDER = ".berth-staging";
 
+  private interface RegionWork {
+    void on(String region, List<String> paths) throws IOException;
+  }
+
   private final Path out;
   private final Path staging;
   private final FileChannel lock;
@@ -75,10 +79,8 @@ final class Staging implements AutoCloseable {
           .computeIfAbsent(path.substring(0, path.indexOf('/')), k -> new ArrayList<>())
           .add(path);
     }
-    Parallel.map(List.copyOf(byRegion.values()), paths -> stage(paths, wanted));
-    for (Map.Entry<String, List<String>> region : byRegion.entrySet()) {
-      moveIn(region.getKey(), region.getValue());
-    }
+    eachRegion(byRegion, (region, paths) -> stage(region, paths, wanted));
+    eachRegion(byRegion, this::moveIn);
     for (String path : drift.leftOver()) {
       Files.deleteIfExists(out.resolve(path));
       for (String folder = path;
@@ -88,21 +90,27 @@ final class Staging implements AutoCloseable {
     }
   }
 
-  private List<String> stage(List<String> paths, Overlays wanted) {
-    Set<String> made = new HashSet<>();
-    try {
-      for (String path : paths) {
-        String region = path.substring(0, path.indexOf('/'));
-        for (String folder : List.of(region, Overlays.folderOf(path))) {
-          if (made.add(folder)) {
-            Files.createDirectory(staging.resolve(folder));
+  private static void eachRegion(Map<String, List<String>> pathsByRegion, RegionWork work) {
+    Parallel.map(
+        List.copyOf(pathsByRegion.entrySet()),
+        region -> {
+          try {
+            work.on(region.getKey(), region.getValue());
+            return region;
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
           }
-        }
-        Files.writeString(staging.resolve(path), wanted.files().get(path), CREATE_NEW);
+        });
+  }
+
+  private void stage(String region, List<String> paths, Overlays wanted) throws IOException {
+    Files.createDirectory(staging.resolve(region));
+    Set<String> made = new HashSet<>(List.of(region));
+    for (String path : paths) {
+      if (made.add(Overlays.folderOf(path))) {
+        Files.createDirectory(staging.resolve(Overlays.folderOf(path)));
       }
-      return paths;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      Files.writeString(staging.resolve(path), wanted.files().get(path), CREATE_NEW);
     }
   }
 
