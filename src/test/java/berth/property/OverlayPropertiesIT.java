@@ -16,7 +16,9 @@ class OverlayPropertiesIT {
       Scenario scenario = new Scenario(seed);
       Workspace project = scenario.write(new Workspace(root.resolve("p" + seed)), seed);
       if (project.compile().status() == 0) {
-        scenario.assertPlaced(Kustomize.build(project.root().resolve("overlays/eu/app")).values());
+        scenario
+            .oracle()
+            .assertPlaced(Kustomize.build(project.root().resolve("overlays/eu/app")).values());
         built++;
       }
     }

@@ -30,16 +30,16 @@ class OverlayPropertiesTest {
 
       assertThat(run.codes().contains("not-exclusive"))
           .as("seed %d%n%s", seed, run.err())
-          .isEqualTo(scenario.breaksExclusivity());
+          .isEqualTo(scenario.oracle().breaksExclusivity());
       assertThat(reordered.compile().status()).isEqualTo(run.status());
       assertThat(reordered.files("overlays"))
           .as("seed %d", seed)
           .isEqualTo(project.files("overlays"));
       if (run.status() == 0) {
         compiled++;
-        scenario.assertPlaced(patched(scenario, project));
+        scenario.oracle().assertPlaced(patched(scenario, project));
       } else {
-        exclusivityRefusals += scenario.breaksExclusivity() ? 1 : 0;
+        exclusivityRefusals += scenario.oracle().breaksExclusivity() ? 1 : 0;
         assertThat(run.codes())
             .as(run.err())
             .containsAnyOf("not-exclusive", "rule-conflict", "base-conflict");
