@@ -40,71 +40,53 @@ final class DiffJson {
     } else if (change instanceof Change.Workloads workloads) {
       return workloads(workloads);
     } else if (change instanceof Change.Pool pool) {
-      return Nodes.map(
-          "type",
-          "pool",
-          "pool",
-          pool.name(),
-          "status",
-          id(pool.status()),
-          "gained",
+      return withLists(
+          Nodes.map("type", "pool", "pool", pool.name(), "status", id(pool.status())),
           pool.gained(),
-          "lost",
           pool.lost());
     } else if (change instanceof Change.StartupTaints taints) {
-      return Nodes.map(
-          "type",
-          "startup-taints",
-          "pool",
-          taints.pool(),
-          "gained",
+      return withLists(
+          Nodes.map("type", "startup-taints", "pool", taints.pool()),
           taints.gained(),
-          "lost",
           taints.lost());
     } else if (change instanceof Change.GateCloses gate) {
-      return Nodes.map(
-          "type",
-          "gate-closes",
-          "app",
-          gate.app(),
-          "puller",
-          gate.puller(),
-          "pools",
-          gate.pools(),
-          "maxUnavailable",
-          gate.maxUnavailable(),
-          "certain",
-          gate.certain());
+      return gateCloses(gate);
     } else if (change instanceof Change.Sync sync) {
-      return Nodes.map(
-          "type",
-          "sync",
-          "status",
-          id(sync.status()),
-          "gained",
-          sync.gained(),
-          "lost",
-          sync.lost());
+      return withLists(
+          Nodes.map("type", "sync", "status", id(sync.status())), sync.gained(), sync.lost());
     }
     Change.File file = (Change.File) change;
     return Nodes.map("type", "file", "file", file.name(), "status", id(file.status()));
   }
 
+  private static Map<String, Object> withLists(
+      Map<String, Object> json, List<?> gained, List<?> lost) {
+    json.put("gained", gained);
+    json.put("lost", lost);
+    return json;
+  }
+
+  private static Map<String, Object> gateCloses(Change.GateCloses gate) {
+    return Nodes.map(
+        "type",
+        "gate-closes",
+        "app",
+        gate.app(),
+        "puller",
+        gate.puller(),
+        "pools",
+        gate.pools(),
+        "maxUnavailable",
+        gate.maxUnavailable(),
+        "certain",
+        gate.certain());
+  }
+
   private static Map<String, Object> workloads(Change.Workloads change) {
     Map<String, Object> json =
-        Nodes.map(
-            "type",
-            "workloads",
-            "app",
-            change.app(),
-            "workloads",
-            change.names(),
-            "status",
-            id(change.status()),
-            "gained",
-            values(change.gained()),
-            "lost",
-            values(change.lost()));
+        Nodes.map("type", "workloads", "app", change.app(), "workloads", change.names());
+    json.put("status", id(change.status()));
+    withLists(json, values(change.gained()), values(change.lost()));
     change.poolsBefore().ifPresent(pools -> json.put("poolsBefore", pools));
     change.poolsAfter().ifPresent(pools -> json.put("poolsAfter", pools));
     change
