@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * What one region gives rules to act on. Fleets are uneven, so a rule is at fault only when it
@@ -107,7 +106,7 @@ public final class Usage {
     String message = rule.title() + " matches no workload";
     for (Criterion criterion : rule.match().criteria()) {
       Set<String> known = allNames(criterion.aspect(), regions);
-      if (!regions.isEmpty() && !Glob.anyMatches(criterion.globs(), List.copyOf(known))) {
+      if (!regions.isEmpty() && !Glob.anyMatches(criterion.globs(), new ArrayList<>(known))) {
         Glob glob = criterion.globs().get(0);
         return Diagnostic.of(
             Code.UNMATCHED_RULE,
@@ -179,7 +178,10 @@ public final class Usage {
   }
 
   private static Set<String> allNames(Aspect aspect, List<Usage> regions) {
-    Set<String> all = new TreeSet<>();
+    if (regions.size() == 1) {
+      return regions.get(0).namesOf(aspect);
+    }
+    Set<String> all = new HashSet<>();
     regions.forEach(region -> all.addAll(region.namesOf(aspect)));
     return all;
   }

@@ -1,5 +1,6 @@
 package berth.diagnostic;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -20,6 +21,7 @@ public final class Source {
   private final String name;
   private final String text;
   private final Origin origin;
+  private final BitSet hidden = new BitSet();
   private @Nullable List<String> lines;
 
   private Source(String name, String text, Origin origin) {
@@ -75,31 +77,34 @@ public final class Source {
     }
     if (lines == null) {
       lines = text.lines().toList();
+      hidePrivateDocuments(lines);
     }
     if (lines.isEmpty()) {
       return Optional.empty();
     }
     int index = Math.min(number, lines.size()) - 1;
-    int first = index;
-    int last = index + 1;
-    while (first > 0 && !isSeparator(lines.get(first))) {
-      first--;
+    return hidden.get(index)
+        ? Optional.empty()
+        : Optional.of(number > lines.size() ? "" : lines.get(index));
+  }
+
+  /** Judged on the raw text, because a document that does not parse needs the same care. */
+  private void hidePrivateDocuments(List<String> all) {
+    Pattern secret = Pattern.compile(SECRET);
+    Pattern kind = Pattern.compile(KIND);
+    int first = 0;
+    for (int end = 1; end <= all.size(); end++) {
+      if (end == all.size() || isSeparator(all.get(end))) {
+        String document = String.join("\n", all.subList(first, end));
+        boolean kindless = origin == Origin.MANIFESTS && !kind.matcher(document).find();
+        hidden.set(first, end, kindless || secret.matcher(document).find());
+        first = end;
+      }
     }
-    while (last < lines.size() && !isSeparator(lines.get(last))) {
-      last++;
-    }
-    // Judged on the raw text, because a document that does not parse needs the same care.
-    String document = String.join("\n", lines.subList(first, last));
-    boolean hidden = has(document, SECRET) || (origin == Origin.MANIFESTS && !has(document, KIND));
-    return hidden ? Optional.empty() : Optional.of(number > lines.size() ? "" : lines.get(index));
   }
 
   /** The first line of a PEM key is none. */
   private static boolean isSeparator(String line) {
     return line.startsWith("---") && (line.length() == 3 || Character.isWhitespace(line.charAt(3)));
-  }
-
-  private static boolean has(String document, String pattern) {
-    return Pattern.compile(pattern).matcher(document).find();
   }
 }
