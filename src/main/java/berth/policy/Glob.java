@@ -15,6 +15,9 @@ public final class Glob {
   private final Position position;
   private final @Nullable Pattern pattern;
 
+  /** The text between wildcards. Most names lack some of it, and need no pattern or memory. */
+  private final String[] pieces;
+
   /** A shared rule is asked about the same few names by every region. */
   private final Map<String, Boolean> answers = new ConcurrentHashMap<>();
 
@@ -22,6 +25,7 @@ public final class Glob {
     this.text = text;
     this.position = position;
     this.pattern = text.contains("*") || text.contains("?") ? compile(text) : null;
+    this.pieces = text.replace('?', '*').split("\\*", -1);
   }
 
   static List<Glob> readAll(Node list) {
@@ -41,6 +45,11 @@ public final class Glob {
   public boolean matches(String name) {
     if (pattern == null) {
       return text.equals(name);
+    }
+    for (String piece : pieces) {
+      if (!name.contains(piece)) {
+        return false;
+      }
     }
     Boolean known = answers.get(name);
     if (known == null) {
