@@ -31,19 +31,7 @@ final class RewriteCheck {
     } catch (Failure failure) {
       boolean patchFails = failure.is(Code.KUSTOMIZE_FAILED) && !before.isEmpty();
       if (!patchFails) {
-        Manifest first = patched.get(0);
-        Pointer value = first.fragile().get(0);
-        return List.of(
-            failure
-                .diagnostics()
-                .get(0)
-                .note(
-                    "it must show whether a patch changes `"
-                        + value.dotted()
-                        + "` of "
-                        + first
-                        + "; in quotes, that value is safe",
-                    first.node().at(value).position()));
+        return List.of(whyNeeded(failure, patched.get(0)));
       }
     }
     List<Diagnostic> errors = new ArrayList<>();
@@ -51,23 +39,26 @@ final class RewriteCheck {
       for (Pointer value : manifest.fragile()) {
         if (after.isEmpty()
             || !textIn(before, manifest, value).equals(textIn(after, manifest, value))) {
-          errors.add(
-              Diagnostic.of(
-                      Code.INEXACT_PATCH,
-                      at,
-                      "any patch of "
-                          + manifest
-                          + " makes Kustomize "
-                          + (after.isEmpty() ? "fail on" : "change")
-                          + " `"
-                          + value.dotted()
-                          + "`",
-                      REMEDY)
-                  .note("the value is here", manifest.node().at(value).position()));
+          errors.add(inexact(manifest, value, after.isEmpty() ? "fail on" : "change", at));
         }
       }
     }
     return errors;
+  }
+
+  private static Diagnostic whyNeeded(Failure failure, Manifest manifest) {
+    Pointer value = manifest.fragile().get(0);
+    String why =
+        "it must show whether a patch changes `%s` of %s; in quotes, that value is safe"
+            .formatted(value.dotted(), manifest);
+    return failure.diagnostics().get(0).note(why, manifest.node().at(value).position());
+  }
+
+  private static Diagnostic inexact(Manifest manifest, Pointer value, String harm, Position at) {
+    String message =
+        "any patch of %s makes Kustomize %s `%s`".formatted(manifest, harm, value.dotted());
+    return Diagnostic.of(Code.INEXACT_PATCH, at, message, REMEDY)
+        .note("the value is here", manifest.node().at(value).position());
   }
 
   private static List<String> textIn(List<Node> build, Manifest manifest, Pointer value) {

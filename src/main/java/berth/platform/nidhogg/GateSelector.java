@@ -38,6 +38,11 @@ final class GateSelector {
       }
       return Optional.empty();
     }
+    return Optional.of(picking(gated, pools, refuse));
+  }
+
+  private static String picking(
+      List<RegionPool> gated, List<RegionPool> pools, BiConsumer<String, String> refuse) {
     List<RegionPool> open = new ArrayList<>(pools);
     open.removeAll(gated);
     List<Requirement> selector = new ArrayList<>();
@@ -47,12 +52,7 @@ final class GateSelector {
     for (boolean selectedOn : new boolean[] {true, false}) {
       for (String key : keys) {
         Optional<Requirement> tightest = tightest(key, gated, open);
-        boolean common =
-            gated.stream()
-                .allMatch(
-                    pool ->
-                        pool.declared().selector().stream()
-                            .anyMatch(label -> label.key().equals(key)));
+        boolean common = gated.stream().allMatch(pool -> isSelectedBy(key, pool));
         if (tightest.isPresent() && common == selectedOn) {
           boolean useful = open.removeIf(pool -> excludes(tightest.get(), pool.open()));
           if (useful
@@ -75,8 +75,11 @@ final class GateSelector {
           "Give the gated pools' nodes a label that the others lack, and declare it. Any pool may"
               + " have a label in the `kubernetes.io` or `k8s.io` domain, so use another.");
     }
-    return Optional.of(
-        selector.stream().map(Requirement::toString).collect(Collectors.joining(",")));
+    return selector.stream().map(Requirement::toString).collect(Collectors.joining(","));
+  }
+
+  private static boolean isSelectedBy(String key, RegionPool pool) {
+    return pool.declared().selector().stream().anyMatch(label -> label.key().equals(key));
   }
 
   /** The narrowest condition on this key that all nodes of the gated pools meet. */
