@@ -38,17 +38,23 @@ final class JGitSetup extends SystemReader.Delegate {
     return new Fixed(fs);
   }
 
-  /** No settings, but the coarsest clock that a file system has, which is safe on all of them. */
+  /** No housekeeping, and the coarsest clock that a file system has, which is safe on all. */
   private static final class Fixed extends FileBasedConfig {
     Fixed(FS fs) {
       super(null, null, fs);
+      // After a fetch or a push to a folder, JGit would collect garbage on a thread that the exit
+      // cuts short, leaving its lock behind.
+      setBoolean("receive", null, "autogc", false);
+      setBoolean("gc", null, "autoDetach", false);
+      setInt("gc", null, "auto", 0);
+      setInt("gc", null, "autoPackLimit", 0);
     }
 
     @Override
     public @Nullable String getString(String section, @Nullable String subsection, String name) {
       return section.equals("filesystem") && name.equals("timestampResolution")
           ? "2 seconds"
-          : null;
+          : super.getString(section, subsection, name);
     }
 
     @Override
