@@ -7,7 +7,9 @@ import berth.testbed.Programs;
 import berth.testing.Workspace;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,6 +32,22 @@ class ArchiveIT {
                 .in(archive.home())
                 .output())
         .isEqualTo("berth " + Archive.VERSION + "\n");
+  }
+
+  /** Every build has the same date, and the JVM knows a jar only by its date and size. */
+  @Test
+  void savesItsClassesOnceAndAnewAfterItIsUnpackedOverItself() throws IOException {
+    Archive archive = Archive.unpackIn(folder);
+    Programs version = archive.run("sh", "-c", "berth --version");
+    Path classes = archive.home().resolve("lib/berth.jsa");
+    version.output();
+    FileTime first = Files.getLastModifiedTime(classes);
+    version.output();
+    assertThat(Files.getLastModifiedTime(classes)).isEqualTo(first);
+
+    Archive.unpackIn(folder);
+    version.output();
+    assertThat(Files.getLastModifiedTime(classes)).isGreaterThan(first);
   }
 
   /** The shell makes the path, so that the test does not depend on its own JVM's locale. */
