@@ -172,6 +172,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <environmentVariables>
+            <!-- Java 17 reads file names in the locale's encoding, and tests use accents. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -275,6 +281,9 @@
             <version>3.6.1</version>
             <configuration>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <environmentVariables>
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environmentVariables>
               <systemPropertyVariables>
                 <berth.version>${project.version}</berth.version>
               </systemPropertyVariables>

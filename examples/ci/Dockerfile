@@ -21,6 +21,8 @@ RUN apt-get update \
 COPY --from=kustomize /go/bin/kustomize /usr/local/bin/
 COPY --from=berth /opt/berth /opt/berth
 ENV PATH=/opt/berth/bin:$PATH
+# The first run makes the class archive, which the user below could not write.
+RUN berth --version
 USER 10001:10001
 WORKDIR /home/berth
 ENTRYPOINT ["berth"]
