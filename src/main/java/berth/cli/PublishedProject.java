@@ -6,6 +6,7 @@ import berth.git.Compiler;
 import berth.overlay.Overlays;
 import berth.project.Build;
 import berth.project.OutputFolder;
+import berth.project.PolicyNames;
 import berth.project.Project;
 import berth.report.CommitMessage;
 import java.io.File;
@@ -16,12 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** A project as publishing sees it. */
 final class PublishedProject implements Compiler {
-  private static final Pattern POLICY = Pattern.compile("(?is)(?!(.*/)?\\.).*\\.(yaml|yml|json)");
-
   private final Project project;
   private final String policies;
   private final String out;
@@ -60,7 +58,7 @@ final class PublishedProject implements Compiler {
   @Override
   public boolean isPolicy(String path) {
     boolean inOut = out.startsWith(policies) && Path.of(policies, path).startsWith(out);
-    return !inOut && POLICY.matcher(path).matches();
+    return !inOut && PolicyNames.isPolicy(path);
   }
 
   @Override

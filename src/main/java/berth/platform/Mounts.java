@@ -6,6 +6,7 @@ import berth.patch.Patch;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,6 +54,13 @@ public record Mounts(Manifest owner, int index) {
 
   public Node container() {
     return owner.node().at(containerPath());
+  }
+
+  /** The container's command, followed by its arguments. */
+  public List<String> commandLine() {
+    List<String> words = new ArrayList<>(container().get("command").texts());
+    words.addAll(container().get("args").texts());
+    return words;
   }
 
   public List<Node> all() {

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -67,15 +66,14 @@ final class PolicyFiles {
     }
   }
 
-  /** Editors and operating systems leave hidden files about. */
   private static List<Path> children(Path folder) {
     List<Path> children = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
-        String name = String.valueOf(entry.getFileName()).toLowerCase(Locale.ROOT);
-        boolean policy = name.endsWith(".yaml") || name.endsWith(".yml") || name.endsWith(".json");
+        String name = String.valueOf(entry.getFileName());
         boolean linkToNothing = Files.isSymbolicLink(entry) && !Files.exists(entry);
-        if (!name.startsWith(".") && (policy || linkToNothing || Files.isDirectory(entry))) {
+        if (!PolicyNames.isHidden(name)
+            && (PolicyNames.isPolicy(name) || linkToNothing || Files.isDirectory(entry))) {
           children.add(entry);
         }
       }

@@ -24,6 +24,16 @@ public final class Nodes {
     return map;
   }
 
+  /** Puts the values of a mapping's fields into a map, leaving out the null ones. */
+  public static void copyFields(Node from, Map<String, Object> to) {
+    for (Map.Entry<String, Node> field : from.fields().entrySet()) {
+      Object value = field.getValue().value();
+      if (value != null) {
+        to.put(field.getKey(), value);
+      }
+    }
+  }
+
   /** The node for a value made of maps, lists and scalars. */
   public static Node of(@Nullable Object value, Position position) {
     if (value instanceof Map<?, ?> map) {

@@ -12,7 +12,6 @@ import berth.platform.Survey;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +35,7 @@ record RenderedHub(Mounts hub, UserServers users, Optional<String> obstacle) imp
   }
 
   private static Optional<String> obstacle(Mounts hub) {
-    List<String> words = new ArrayList<>(hub.container().get("command").texts());
-    words.addAll(hub.container().get("args").texts());
+    List<String> words = hub.commandLine();
     if (hub.container().isNull()) {
       return Optional.of("the hub has no container");
     }

@@ -50,8 +50,7 @@ sealed interface Install {
   record Rendered(App app, Manifest owner, Mounts.ConfigFile file, Node configuration)
       implements Install {
     static Install of(Mounts container, Roster.Member member) {
-      List<String> words = new ArrayList<>(container.container().get("command").texts());
-      words.addAll(container.container().get("args").texts());
+      List<String> words = container.commandLine();
       String option =
           String.join(" ", words).replaceFirst("(?s)^(?:.*-config-file[= ](\\S+))?.*", "$1");
       String path = option.isEmpty() ? "/config/config.json" : option;

@@ -141,12 +141,7 @@ final class NidhoggGate implements Gatekeeper {
       return Map.of();
     }
     Map<String, Object> configuration = new TreeMap<>();
-    existing
-        .fields()
-        .forEach(
-            (key, node) ->
-                Optional.ofNullable(node.value())
-                    .ifPresent(value -> configuration.put(key, value)));
+    Nodes.copyFields(existing, configuration);
     configuration.remove("nodeSelector");
     List<Object> daemonSets = otherDaemonSets(used, placed);
     GateSelector.of(used, gating.pools(), placed, !daemonSets.isEmpty(), this::refuse)

@@ -32,8 +32,8 @@ final class SelectorSchema {
     schema.put(
         "additionalProperties",
         mode == Mode.DEFAULT || own.isPresent() ? Nodes.map("type", "string") : false);
-    copy(own, schema);
-    copy(own.get("properties"), properties);
+    Nodes.copyFields(own, schema);
+    Nodes.copyFields(own.get("properties"), properties);
     if (mode != Mode.LOCKED) {
       schema.put("x-onyxia", Nodes.map("hidden", false));
     }
@@ -45,13 +45,6 @@ final class SelectorSchema {
           .textsByKey()
           .forEach((key, value) -> select(new Selection(key, value), Mode.LOCKED));
     }
-  }
-
-  private static void copy(Node from, Map<String, Object> to) {
-    from.fields()
-        .forEach(
-            (key, node) ->
-                Optional.ofNullable(node.value()).ifPresent(value -> to.put(key, value)));
   }
 
   static Map<String, Object> of(Node own, Placed placed, Mode mode, Delivery delivery) {
