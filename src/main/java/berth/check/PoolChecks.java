@@ -23,7 +23,7 @@ public final class PoolChecks {
       Judged judged, List<RegionPool> pools, Position app, Diagnostics diagnostics) {
     Placed placed = judged.placed();
     boolean unknownPool = placed.pools().isPresent() && placed.pools().get().pools().isEmpty();
-    if (judged.verdicts().isEmpty() || unknownPool) {
+    if (judged.verdicts().isEmpty() || unknownPool || placed.workload().isDormant()) {
       return;
     }
     boolean sure = judged.surelyHasPool();

@@ -6,20 +6,13 @@ import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.diagnostic.Words;
 import berth.overlay.Drift;
-import berth.resolve.RegionPool;
-import berth.scheduling.Taint;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** What {@code compile} did, or what {@code check} found. */
 public final class Summary implements Report {
-  private static final int MOST_TAINTS = 10;
-
   private final Plan plan;
   private final Drift drift;
   private final String out;
@@ -77,7 +70,7 @@ public final class Summary implements Report {
               + Words.some(unchecked, 5)
               + ": no pools are declared.\n");
     }
-    appendStartupTaints(text);
+    text.append(StartupAdvice.of(plan));
     return text.append(state(style)).append('\n').toString();
   }
 
@@ -92,32 +85,6 @@ public final class Summary implements Report {
     String removed = drift.leftOver().isEmpty() ? "" : ", and removed " + drift.leftOver().size();
     return style.green(
         "Wrote " + Words.count(drift.outdated().size(), "file") + " in " + folder + removed + ".");
-  }
-
-  private void appendStartupTaints(StringBuilder text) {
-    Map<String, Set<String>> poolsByTaint = new LinkedHashMap<>();
-    for (RegionPlan region : plan.regions()) {
-      for (RegionPool pool : region.gating().pools()) {
-        for (Taint taint : pool.gateTaints()) {
-          poolsByTaint
-              .computeIfAbsent(taint.toString(), k -> new TreeSet<>())
-              .add(region.name() + "/" + pool.name());
-        }
-      }
-    }
-    if (poolsByTaint.isEmpty()) {
-      return;
-    }
-    text.append("Gated pools need their startup taint, on the node pool and in the autoscaler:\n");
-    int shown = 0;
-    for (Map.Entry<String, Set<String>> taint : poolsByTaint.entrySet()) {
-      if (++shown > MOST_TAINTS) {
-        text.append(
-            "  and " + (poolsByTaint.size() - MOST_TAINTS) + " more: see `berth explain`\n");
-        break;
-      }
-      text.append("  " + taint.getKey() + "  on " + Words.some(taint.getValue(), 4) + "\n");
-    }
   }
 
   @Override

@@ -21,6 +21,7 @@ public final class Workload {
   private final List<Given> given;
   private final Placement placement;
   private final Position position;
+  private final boolean dormant;
 
   /** Without a pod, the workload is one that berth cannot see into. */
   public Workload(
@@ -31,6 +32,19 @@ public final class Workload {
       Optional<Pod> pod,
       List<Given> given,
       Position position) {
+    this(id, labels, duty, profile, pod, given, position, false);
+  }
+
+  private Workload(
+      WorkloadId id,
+      Map<String, String> labels,
+      Duty duty,
+      Profile profile,
+      Optional<Pod> pod,
+      List<Given> given,
+      Position position,
+      boolean dormant) {
+    this.dormant = dormant;
     this.id = id;
     this.labels = labels;
     this.duty = duty;
@@ -39,6 +53,16 @@ public final class Workload {
     this.given = List.copyOf(given);
     this.placement = Placement.NONE.with(Given.settings(given));
     this.position = position;
+  }
+
+  /** The same workload, which starts no pod as its base stands. */
+  public Workload dormant() {
+    return new Workload(id, labels, duty, profile, pod, given, position, true);
+  }
+
+  /** A dormant workload is placed like any other, and needs no pool. */
+  public boolean isDormant() {
+    return dormant;
   }
 
   public WorkloadId id() {
