@@ -7,6 +7,7 @@ import berth.patch.PatchSet;
 import berth.policy.App;
 import berth.policy.Region;
 import berth.resolve.Gating;
+import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,11 +37,16 @@ public record Plan(List<RegionPlan> regions) {
     }
   }
 
-  /** One overlay. */
+  /**
+   * One overlay.
+   *
+   * @param unproved what berth cannot show to have a pool; empty in a region without pools
+   */
   public record AppPlan(
       App app,
       Base base,
       List<Judged> workloads,
+      Set<Workload> unproved,
       PatchSet patches,
       List<Edits.ConfigMap> configMaps) {
     public String name() {

@@ -7,6 +7,8 @@ import berth.check.NodeAgents;
 import berth.check.PoolChecks;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.patch.Edits;
@@ -15,6 +17,7 @@ import berth.platform.Carrier;
 import berth.platform.Delivery;
 import berth.platform.Gatekeeper;
 import berth.platform.Platform;
+import berth.platform.Proof;
 import berth.platform.Roster;
 import berth.platform.Roster.Member;
 import berth.policy.Match;
@@ -32,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -94,8 +98,10 @@ final class RegionCompiler {
       judged.add(verdicts);
       byApp.computeIfAbsent(subject.app(), app -> new ArrayList<>()).add(verdicts);
     }
+    Map<String, Set<Workload>> unproved = new HashMap<>();
     for (Member member : members) {
-      checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating);
+      String app = member.app().name();
+      unproved.put(app, checkAndWrite(member, byApp.getOrDefault(app, List.of()), gating));
     }
     GateChecks.check(judged, gating, region.extendedResourceToleration(), diagnostics);
     Map<String, Object> documents = new TreeMap<>();
@@ -105,19 +111,22 @@ final class RegionCompiler {
     List<AppPlan> apps = new ArrayList<>();
     for (Member member : members) {
       Edits made = editsOf(member.app().name());
+      member.releases().forEach(release -> release.write(made));
       List<Judged> workloads = byApp.getOrDefault(member.app().name(), List.of());
       apps.add(
           new AppPlan(
               member.app(),
               member.base(),
               workloads,
+              unproved.getOrDefault(member.app().name(), Set.of()),
               PatchSet.of(member.base(), made.finish()),
               made.configMaps()));
     }
     return new RegionPlan(region, gating, apps, documents);
   }
 
-  private void checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
+  /** Returns the unproved workloads. */
+  private Set<Workload> checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
     Map<Workload, Placed> results = new HashMap<>();
     for (Judged judged : workloads) {
       Placed placed = judged.placed();
@@ -126,9 +135,16 @@ final class RegionCompiler {
       NodeAgents.check(placed, diagnostics);
       PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics);
     }
+    Proof proof = new Proof(!gating.pools().isEmpty(), diagnostics);
     Delivery delivery =
         new Delivery(
-            region, member.app(), gating, results, editsOf(member.app().name()), diagnostics);
+            region,
+            member.app(),
+            gating,
+            results,
+            editsOf(member.app().name()),
+            proof,
+            diagnostics);
     for (Carrier carrier : member.carriers()) {
       try {
         carrier.write(delivery);
@@ -136,6 +152,21 @@ final class RegionCompiler {
         diagnostics.addAll(failure.diagnostics());
       }
     }
+    for (Judged judged : gating.pools().isEmpty() ? List.<Judged>of() : workloads) {
+      Workload workload = judged.placed().workload();
+      if (workload.pod().isEmpty() && !workload.isDormant()) {
+        proof.leaveOut(
+            judged.placed().subject(),
+            Diagnostic.of(
+                Code.UNSEEN_PLACEMENT,
+                member.app().position(),
+                "where its pods run is decided only when they start, so it is not checked",
+                "Give it a fixed choice of nodes."));
+      } else if (!judged.surelyHasPool() && !workload.isDormant()) {
+        proof.leaveOut(workload);
+      }
+    }
+    return proof.unproved();
   }
 
   private Edits editsOf(String app) {

@@ -91,10 +91,10 @@ final class Surveyor {
     }
     for (Release release : releases) {
       int before = carriers.size();
-      for (Platform platform : release.hints().pods().isEmpty() ? platforms : List.<Platform>of()) {
+      for (Platform platform : platforms) {
         carriers.addAll(platform.chartPods(release, survey));
       }
-      if (carriers.size() == before) {
+      if (carriers.size() == before || !release.hints().pods().isEmpty()) {
         carriers.add(ChartPods.asDescribed(release));
       }
     }

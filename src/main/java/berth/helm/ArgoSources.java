@@ -7,7 +7,6 @@ import berth.policy.App;
 import berth.policy.ReleaseHints;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
-import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,22 +44,19 @@ final class ArgoSources {
     Node helm = source.get("helm");
     List<OtherValues> others = new ArrayList<>();
     Releases.addFiles(helm.get("valueFiles"), others);
-    for (String field : List.of("parameters", "fileParameters")) {
-      for (Node parameter : helm.get(field).items()) {
-        Node name = parameter.get("name");
-        others.add(
-            new OtherValues(
-                "the parameter " + name.text(), Releases.setPath(name), name.position()));
-      }
+    for (Node parameter : helm.get("fileParameters").items()) {
+      Node name = parameter.get("name");
+      others.add(
+          new OtherValues("the parameter " + name.text(), Releases.setPath(name), name.position()));
     }
     // Argo CD ignores the string when there is an object.
     boolean inString = helm.get("valuesObject").isNull() && !helm.get("values").text().isBlank();
-    String used = inString ? "values" : "valuesObject";
-    List<Pointer> guards =
-        new ArrayList<>(List.of(at.then("chart"), at.then("helm", "valueFiles")));
+    List<Pointer> unset = new ArrayList<>(List.of(at.then("helm", "valueFiles")));
     if (helm.get("valuesObject").isNull()) {
-      guards.add(at.then("helm", inString ? "valuesObject" : "values"));
+      unset.add(at.then("helm", inString ? "valuesObject" : "values"));
     }
+    List<Pointer> guards = new ArrayList<>(List.of(at.then("chart")));
+    guards.addAll(Releases.absent(manifest, unset));
     String url = source.get("repoURL").text();
     boolean published = source.get("chart").isPresent() || url.startsWith("oci://");
     String part = oneOfSeveral ? "source-" + at.segments().get(2) : "";
@@ -72,14 +68,31 @@ final class ArgoSources {
         helm.get("releaseName").textOr(manifest.name()),
         manifest.node().get("spec", "destination", "namespace").textOr(app.namespace()),
         part,
-        at.then("helm", used),
-        inString ? Optional.of(parse(helm.get("values"))) : Optional.empty(),
+        new ValuesField(
+            inString ? Optional.empty() : Optional.of(at.then("helm", "valuesObject")),
+            Optional.of(at.then("helm", "parameters")),
+            guards),
+        new ValueLayers(
+            inString ? List.of(parse(helm.get("values"))) : List.of(),
+            helm.get("valuesObject"),
+            helm.get("parameters").items().stream().map(ArgoSources::assignment).toList()),
         others,
-        guards,
         hints);
   }
 
-  private static Node parse(Node string) {
-    return YamlReader.document(Source.derivedFrom(string.position().file(), string.text()));
+  private static ValueLayers.ValueFile parse(Node string) {
+    return ValueLayers.ValueFile.read(
+        "`helm.values`", Source.derivedFrom(string.position().file(), string.text()));
+  }
+
+  /** Argo CD escapes the commas of a value that is no list. */
+  private static Assignment assignment(Node parameter) {
+    String text = parameter.get("value").text().replace("$$", "$");
+    boolean list = text.startsWith("{") && text.endsWith("}");
+    return new Assignment(
+        parameter.get("name").text(),
+        list ? text : text.replaceAll("(?<!\\\\),", "\\\\,"),
+        parameter.get("forceString").isTrue(),
+        parameter.position());
   }
 }

@@ -27,7 +27,7 @@ final class FluxRelease {
     Nodes.walk(
         spec.get("postRenderers"),
         (path, node) -> {
-          if (node.text().matches("(?s).*(tolerations|nodeSelector|nodeAffinity).*")) {
+          if (node.text().matches("(?s).*(tolerations|nodeSelector|[aA]ffinity).*")) {
             others.add(new OtherValues("a post-renderer", Pointer.ROOT, node.position()));
           }
         });
@@ -57,10 +57,16 @@ final class FluxRelease {
             ? manifest.node().get("metadata", "namespace").textOr(app.namespace())
             : target,
         "",
-        Pointer.of("spec", "values"),
-        Optional.empty(),
+        new ValuesField(
+            Optional.of(Pointer.of("spec", "values")),
+            Optional.empty(),
+            Releases.absent(
+                manifest,
+                List.of(
+                    Pointer.of("spec", "valuesFrom"),
+                    Pointer.parse("spec.chart.spec.valuesFiles")))),
+        new ValueLayers(List.of(), spec.get("values"), List.of()),
         others,
-        List.of(Pointer.of("spec", "valuesFrom"), Pointer.parse("spec.chart.spec.valuesFiles")),
         hints);
   }
 

@@ -9,7 +9,6 @@ import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A chart that a Flux HelmRelease or an Argo CD Application installs.
@@ -19,9 +18,7 @@ import java.util.Optional;
  * @param name Helm's name for the release
  * @param namespace where it is installed; may be empty
  * @param part tells apart the sources of one Application; empty for the only one
- * @param inline where the object keeps its inline values
- * @param embedded those values, if the object keeps them as a string of YAML
- * @param guards the places whose change would make an overlay wrong
+ * @param layers the values that berth can read
  */
 public record Release(
     Manifest manifest,
@@ -30,10 +27,9 @@ public record Release(
     String name,
     String namespace,
     String part,
-    Pointer inline,
-    Optional<Node> embedded,
+    ValuesField field,
+    ValueLayers layers,
     List<OtherValues> otherValues,
-    List<Pointer> guards,
     ReleaseHints hints) {
 
   /**
@@ -52,14 +48,23 @@ public record Release(
     return manifest.name() + (part.isEmpty() ? "" : "." + part);
   }
 
-  /** The chart's inline values. */
+  /** Merged. Under {@code valuesAt}, these are the wrapping chart's. */
+  public Node allValues() {
+    return overDefaults(layers);
+  }
+
+  Node overDefaults(ValueLayers given) {
+    return given.merged();
+  }
+
+  /** The chart's values, merged. */
   public Node values() {
-    return embedded.orElse(manifest.node().at(inline)).at(hints.valuesAt());
+    return allValues().at(hints.valuesAt());
   }
 
   /** The path for {@link #patch} to one of the chart's values. */
   public Pointer pathTo(Pointer value) {
-    return (embedded.isPresent() ? Pointer.ROOT : inline).then(hints.valuesAt()).then(value);
+    return hints.valuesAt().then(value);
   }
 
   public Pointer pathTo(String dotted) {
@@ -68,9 +73,14 @@ public record Release(
 
   /** The patch that edits the values. */
   public Patch patch(Edits edits) {
-    Edits.OfObject object = edits.of(manifest);
-    guards.forEach(object.patch()::expect);
-    return embedded.isPresent() ? object.embedded(inline, embedded.get()) : object.patch();
+    return edits.of(manifest).values(part, allValues());
+  }
+
+  /** Carries the edits of the values over to the object. Call it once, when all are made. */
+  public void write(Edits edits) {
+    if (patch(edits).changesAnything()) {
+      ValueWriter.write(this, patch(edits), edits.of(manifest).patch());
+    }
   }
 
   /** Notes that the chart restarts a workload when this value, as edited so far, changes. */

@@ -67,4 +67,8 @@ public final class Releases {
     boolean known = !inGit && !repository.contains("bitnami") && hints.chart().isEmpty();
     return known ? reference.substring(reference.lastIndexOf('/') + 1) : hints.chart();
   }
+
+  static List<Pointer> absent(Manifest manifest, List<Pointer> fields) {
+    return fields.stream().filter(field -> manifest.node().at(field).isNull()).toList();
+  }
 }

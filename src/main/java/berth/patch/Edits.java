@@ -3,7 +3,6 @@ package berth.patch;
 import berth.base.Manifest;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
-import berth.yaml.VerbatimWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +33,7 @@ public final class Edits {
     private final Manifest manifest;
     private final Patch patch;
     private final SortedSet<String> reasons = new TreeSet<>();
-    private final Map<String, Patch> embedded = new TreeMap<>();
+    private final Map<String, Patch> values = new TreeMap<>();
 
     private final Map<String, Node> readAtStart = new HashMap<>();
     private boolean guarded;
@@ -52,9 +51,9 @@ public final class Edits {
       return patch;
     }
 
-    /** Edits to the YAML document that a string of this object holds. */
-    public Patch embedded(Pointer string, Node document) {
-      return embedded.computeIfAbsent(string.toString(), k -> new Patch(document));
+    /** Edits to the merged values of one of this object's releases. */
+    public Patch values(String release, Node merged) {
+      return values.computeIfAbsent(release, k -> new Patch(merged));
     }
 
     /** Fails the build once this value changes, because the overlay holds a copy of it. */
@@ -102,12 +101,6 @@ public final class Edits {
   public List<OfObject> finish() {
     List<OfObject> changed = new ArrayList<>();
     for (OfObject object : objects.values()) {
-      for (Map.Entry<String, Patch> string : object.embedded.entrySet()) {
-        if (string.getValue().changesAnything()) {
-          object.patch.put(
-              Pointer.parse(string.getKey()), VerbatimWriter.write(string.getValue().result()));
-        }
-      }
       if (object.patch.changesAnything() || object.guarded) {
         changed.add(object);
       }

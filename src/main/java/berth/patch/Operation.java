@@ -12,7 +12,7 @@ public record Operation(String op, Pointer path, @Nullable Object value) {
     return new Operation("test", path, value);
   }
 
-  public static Operation add(Pointer path, Object value) {
+  public static Operation add(Pointer path, @Nullable Object value) {
     return new Operation("add", path, value);
   }
 
@@ -24,7 +24,7 @@ public record Operation(String op, Pointer path, @Nullable Object value) {
     return new Operation("remove", path, null);
   }
 
-  boolean changes() {
+  public boolean changes() {
     return !op.equals("test");
   }
 

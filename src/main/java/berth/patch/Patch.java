@@ -7,6 +7,7 @@ import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class Patch {
     return Fingerprint.of(parts);
   }
 
-  boolean changesAnything() {
+  public boolean changesAnything() {
     for (Operation operation : operations) {
       if (operation.changes()) {
         return true;
@@ -56,7 +57,7 @@ public final class Patch {
       Operation operation = operations.get(applied);
       if (operation.changes()) {
         Node value =
-            operation.value() == null
+            operation.op().equals("remove")
                 ? new Node.Missing(document.position())
                 : Nodes.of(operation.value(), document.position());
         document = Nodes.with(document, operation.path(), value);
@@ -101,6 +102,11 @@ public final class Patch {
     }
   }
 
+  /** Sets an absent value to an explicit null. */
+  public void putNull(Pointer path) {
+    create(path, null);
+  }
+
   /** Sets one of the object's own annotations. */
   public void annotate(String key, String value) {
     // While Kustomize patches, its own notes are in the annotations, so the map always exists.
@@ -124,11 +130,11 @@ public final class Patch {
     }
   }
 
-  private void create(Pointer path, Object value) {
+  private void create(Pointer path, @Nullable Object value) {
     Pointer absent = firstAbsent(path);
     Object nested = value;
     for (int i = path.length() - 1; i >= absent.length(); i--) {
-      nested = Map.of(path.segments().get(i), nested);
+      nested = Collections.singletonMap(path.segments().get(i), nested);
     }
     operations.add(Operation.test(absent, null));
     operations.add(Operation.add(absent, nested));

@@ -26,6 +26,7 @@ public record Delivery(
     Gating gating,
     Map<Workload, Placed> results,
     Edits edits,
+    Proof proof,
     Diagnostics diagnostics) {
 
   public Placed placed(Workload workload) {

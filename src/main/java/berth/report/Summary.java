@@ -21,6 +21,7 @@ public final class Summary implements Report {
   private int overlays;
   private int workloads;
   private int changed;
+  private int proved;
   private int unproved;
 
   public Summary(Plan plan, Drift drift, String out, boolean written) {
@@ -34,10 +35,14 @@ public final class Summary implements Report {
       }
       for (AppPlan app : region.apps()) {
         overlays++;
+        unproved += app.unproved().size();
         for (Judged judged : app.workloads()) {
           workloads++;
           changed += judged.placed().changes().isEmpty() ? 0 : 1;
-          unproved += region.gating().pools().isEmpty() || judged.surelyHasPool() ? 0 : 1;
+          proved +=
+              judged.surelyHasPool() && !app.unproved().contains(judged.placed().workload())
+                  ? 1
+                  : 0;
         }
       }
     }
@@ -58,11 +63,7 @@ public final class Summary implements Report {
                 + Words.count(workloads, "workload")
                 + " placed by a policy.\n");
     if (unchecked.size() < plan.regions().size()) {
-      text.append(
-          "Every workload has a pool"
-              + (unchecked.isEmpty() ? "" : " where pools are declared")
-              + (unproved == 0 ? "" : ", except that berth cannot tell for " + unproved)
-              + ".\n");
+      text.append(proof()).append('\n');
     }
     if (!unchecked.isEmpty()) {
       text.append(
@@ -72,6 +73,16 @@ public final class Summary implements Report {
     }
     text.append(StartupAdvice.of(plan));
     return text.append(state(style)).append('\n').toString();
+  }
+
+  private String proof() {
+    if (unchecked.isEmpty() && unproved == 0) {
+      return "Every workload has a pool.";
+    }
+    return "Proved to have a pool: "
+        + Words.count(proved, "workload")
+        + "."
+        + (unproved == 0 ? "" : " Unproved: " + unproved + ", each named in a warning.");
   }
 
   private String state(Style style) {
@@ -107,6 +118,10 @@ public final class Summary implements Report {
         workloads,
         "placedWorkloads",
         changed,
+        "provedWorkloads",
+        proved,
+        "unprovedWorkloads",
+        unproved,
         "upToDate",
         drift.isEmpty(),
         written ? "written" : "outdated",

@@ -172,6 +172,8 @@ class PoolsTest {
                 pools: {core: {labels: {pool: core}}}
                 """);
 
-    assertThat(zoned.compile().succeeds().out()).contains("except that berth cannot tell for 1.");
+    assertThat(zoned.compile().succeeds().out())
+        .contains("Proved to have a pool: 0 workloads. Unproved: 1,")
+        .doesNotContain("Every workload");
   }
 }

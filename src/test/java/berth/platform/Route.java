@@ -5,6 +5,8 @@ import berth.testing.Kustomize;
 import berth.testing.Workspace;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** The ways in which a chart gets to a cluster. Each installs app {@code demo} of region eu. */
@@ -89,7 +91,19 @@ public enum Route {
           case ARGO_OBJECT -> spec.at("/source/helm/valuesObject").toString();
           default -> spec.at("/sources/1/helm/valuesObject").toString();
         };
-    return Kustomize.byName(template(chart, values));
+    return Kustomize.byName(template(chart, values, parameters(spec.at("/source/helm"))));
+  }
+
+  /** The options that Argo CD makes of an Application's parameters. */
+  public static List<String> parameters(JsonNode helm) {
+    List<String> options = new ArrayList<>();
+    for (JsonNode parameter : helm.path("parameters")) {
+      String value =
+          parameter.get("value").asText().replaceAll("\\$(\\$)|\\$\\w+|\\$\\{\\w+}", "$1");
+      options.add(parameter.path("forceString").asBoolean() ? "--set-string" : "--set");
+      options.add(parameter.get("name").asText() + "=" + value.replaceAll("(?<!\\\\),", "\\\\,"));
+    }
+    return options;
   }
 
   public static Path overlay(Workspace project) {
@@ -97,8 +111,14 @@ public enum Route {
   }
 
   public static String template(String chart, String values) {
-    return Programs.command("helm", "template", "demo", CHARTS.resolve(chart), "--values", "-")
-        .stdin(values)
-        .output();
+    return template(chart, values, List.of());
+  }
+
+  private static String template(String chart, String values, List<String> options) {
+    List<Object> command =
+        new ArrayList<>(
+            List.of("helm", "template", "demo", CHARTS.resolve(chart), "--values", "-"));
+    command.addAll(options);
+    return Programs.command(command).stdin(values).output();
   }
 }

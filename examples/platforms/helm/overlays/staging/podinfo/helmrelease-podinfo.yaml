@@ -4,11 +4,6 @@
 #   nodeSelector tier=staging, from Region staging
 #   toleration spot:NoSchedule, from Region staging
 - op: "test"
-  path: "/spec/valuesFrom"
-  value:
-  - kind: "Secret"
-    name: "podinfo-settings"
-- op: "test"
   path: "/spec/chart/spec/valuesFiles"
   value: null
 - op: "add"

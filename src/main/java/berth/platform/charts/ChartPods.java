@@ -6,6 +6,7 @@ import berth.helm.Release;
 import berth.patch.PlacementPatch;
 import berth.platform.Carrier;
 import berth.platform.Delivery;
+import berth.policy.Match;
 import berth.policy.PodFields;
 import berth.policy.ReleaseHints.ChartPod;
 import berth.resolve.Placed;
@@ -69,6 +70,9 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
   public void write(Delivery delivery) {
     List<Pointer> values = slots.stream().flatMap(slot -> slot.fields().all().stream()).toList();
     HiddenValues.check(release, values, delivery.placed(workloads()), delivery);
+    if (!defaultsKnown) {
+      leaveUnproved(delivery);
+    }
     Map<String, Placed> writers = new HashMap<>();
     for (Slot slot : slots) {
       Placed placed = delivery.placed(slot.workload());
@@ -96,6 +100,20 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
             changes);
         delivery.explain(release.manifest(), placed.changes());
       }
+    }
+  }
+
+  /** A description may leave out pods, and does not show the chart's defaults. */
+  private void leaveUnproved(Delivery delivery) {
+    Diagnostic why =
+        Diagnostic.of(
+            Code.UNSEEN_PLACEMENT,
+            release.hints().position(),
+            "berth knows its pods from the app's description alone, so they are unproved",
+            "Render the chart into the base, or with Kustomize's `helmCharts`.");
+    for (Workload workload :
+        slots.isEmpty() ? List.of(OpaqueRelease.of(release).workload()) : workloads()) {
+      delivery.proof().leaveOut(new Match.Subject(delivery.app().name(), workload, Duty.NONE), why);
     }
   }
 

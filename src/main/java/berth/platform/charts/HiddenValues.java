@@ -13,33 +13,31 @@ import java.util.List;
 public final class HiddenValues {
   private HiddenValues() {}
 
-  /** They matter once berth writes over them, or has to vouch for the gate. */
+  /** They leave it unproved, and are an error once berth writes over them or vouches for a gate. */
   public static void check(
       Release release, List<Pointer> values, List<Placed> placed, Delivery delivery) {
     boolean changes = placed.stream().anyMatch(one -> !one.changes().isEmpty());
-    if (!changes && placed.stream().allMatch(one -> delivery.forbiddenTo(one).isEmpty())) {
-      return;
-    }
+    boolean refused =
+        changes || placed.stream().anyMatch(one -> !delivery.forbiddenTo(one).isEmpty());
     for (OtherValues other : release.otherValuesFor(values)) {
       String promise = "`releases: {" + release.key() + ": {onlyInlinePlacement: true}}`";
-      delivery
-          .diagnostics()
-          .add(
-              Diagnostic.of(
-                      Code.HIDDEN_VALUES,
-                      delivery.app().position(),
-                      release.manifest()
-                          + " takes values from "
-                          + other.what()
-                          + ", which "
-                          + (changes
-                              ? "the overlay could overwrite or lose to"
-                              : "could tolerate the gate's taint"),
-                      "Move what it says of placement into the inline values"
-                          + (other.sets().length() > 0
-                              ? "."
-                              : ", then give the app " + promise + "."))
-                  .note("it is named here", other.position()));
+      String harm =
+          changes
+              ? "the overlay could overwrite or lose to"
+              : refused ? "could tolerate the gate's taint" : "berth cannot read";
+      Diagnostic report =
+          Diagnostic.of(
+                  refused ? Code.HIDDEN_VALUES : Code.UNSEEN_PLACEMENT,
+                  delivery.app().position(),
+                  release.manifest() + " takes values from " + other.what() + ", which " + harm,
+                  "Move what it says of placement into the inline values"
+                      + (other.sets().length() > 0 ? "." : ", then give the app " + promise + "."))
+              .note("it is named here", other.position());
+      if (refused) {
+        delivery.diagnostics().add(report);
+      } else {
+        placed.forEach(one -> delivery.proof().leaveOut(one.subject(), report));
+      }
     }
   }
 }

@@ -24,7 +24,7 @@ import java.util.Optional;
 
 /** An object that deploys pods which berth can neither see nor place. It is never passed over. */
 public record OpaqueRelease(Workload workload, Optional<Release> release) implements Carrier {
-  static Carrier of(Release release) {
+  static OpaqueRelease of(Release release) {
     Manifest manifest = release.manifest();
     WorkloadId id =
         new WorkloadId(manifest.kind(), release.namespace(), manifest.name(), release.part());
@@ -102,5 +102,6 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
                 "berth cannot see its pods, so they are neither placed nor checked",
                 describe + ".");
     delivery.diagnostics().add(report.concerning(placed.toString()));
+    delivery.proof().leaveOut(workload);
   }
 }

@@ -61,7 +61,7 @@ class DescribedChartIT {
   void podsAreAsPlannedAndOtherValuesStay(Route route) {
     route.install(project, "plain", VALUES).region("eu", REGION);
 
-    assertThat(project.compile().succeeds().codes()).isEmpty();
+    assertThat(project.compile().succeeds().codes()).containsExactly("unseen-placement");
 
     Map<String, JsonNode> objects = route.deploy(project, "plain");
     Where server = Where.ofObject(objects.get("Deployment/server"));
@@ -102,7 +102,6 @@ class DescribedChartIT {
   @CsvSource(
       delimiter = '|',
       value = {
-        "ARGO_STRING | key: own | key: new",
         "ARGO_STRING | helm: | helm:\\n      valuesObject: {a: b}",
         "ARGO_OBJECT | helm: | helm:\\n      valueFiles: [more.yaml]",
         "ARGO_SOURCES | sources: | sources:\\n  - {chart: other}",
@@ -123,7 +122,8 @@ class DescribedChartIT {
   void aReleaseWithoutValuesGetsASelectorButNoListOverTheChartsDefault(String spec) {
     project.base("demo", Route.helmRelease("plain", spec)).region("eu", REGION);
 
-    assertThat(project.compile().says("Helm replaces lists").codes()).containsOnly("hidden-values");
+    assertThat(project.compile().says("Helm replaces lists").codes())
+        .containsOnly("hidden-values", "unseen-placement");
 
     String selectorOnly =
         REGION.substring(0, REGION.indexOf("\ntolerations:"))

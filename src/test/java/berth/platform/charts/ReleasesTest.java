@@ -6,11 +6,11 @@ import berth.platform.Route;
 import berth.platform.Where;
 import berth.testing.Workspace;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -63,12 +63,70 @@ class ReleasesTest {
     "prePuller.continuous.enabled, 1"
   })
   void judgesASingleValueByItsPath(String path, int status) {
-    for (String release :
-        List.of(
-            Route.helmRelease("jupyterhub", "valuesFrom: [{name: s, targetPath: '" + path + "'}]"),
-            Route.application("jupyterhub", "parameters: [{name: '" + path + "', value: x}]"))) {
-      assertThat(compile("", SPOT, release).status()).isEqualTo(status);
-    }
+    String release =
+        Route.helmRelease("jupyterhub", "valuesFrom: [{name: s, targetPath: '" + path + "'}]");
+
+    assertThat(compile("", SPOT, release).status()).isEqualTo(status);
+  }
+
+  @Test
+  void readsAParameterAndRefusesToLoseToIt() {
+    String release =
+        Route.application("jupyterhub", "parameters: [{name: hub.nodeSelector.a\\.b, value: x}]");
+    compile("", SPOT, release).succeeds();
+    assertThat(Where.planned(project).get("Deployment/hub").selector()).containsEntry("a.b", "x");
+
+    compile("", "rules: [{name: r, override: true, nodeSelector: {a.b: z}}]", release)
+        .isRefused("cannot-place")
+        .says("a parameter outranks");
+  }
+
+  static Stream<String> withSecrets() {
+    String values = "hub: {config: {token: CANARY}, tolerations: [{key: own, operator: Exists}]}\n";
+    return Stream.of(
+        Route.application("jupyterhub", "values: |\n" + values.indent(2)),
+        Route.application(
+            "jupyterhub",
+            "valueFiles: [https://CANARY@example.org/v]\nvaluesObject:\n" + values.indent(2)),
+        Route.helmRelease(
+            "jupyterhub",
+            "valuesFrom: [{kind: Secret, name: CANARY}]\nvalues:\n" + values.indent(2)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("withSecrets")
+  void copiesNoOtherValueIntoTheOverlay(String release) {
+    compile("demo: {onlyInlinePlacement: true}", SPOT, release).succeeds();
+
+    assertThat(project.files("overlays").toString()).contains("spot").doesNotContain("CANARY");
+  }
+
+  static Stream<Arguments> unproved() {
+    return Stream.of(
+        Arguments.of("", Route.helmRelease("other", "")),
+        Arguments.of("demo: {pods: []}", Route.helmRelease("other", "")),
+        Arguments.of("demo: {pods: [{nodeSelector: s}]}", Route.helmRelease("other", "")),
+        Arguments.of("", Route.helmRelease("nidhogg", "valuesFrom: [{kind: Secret, name: s}]")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unproved")
+  void claimsNoProofOfWhatItHasNotSeen(String hints, String release) {
+    Workspace.Run run = compile(hints, "pools: {a: {labels: {pool: a}}}", release).succeeds();
+
+    assertThat(run.codes()).containsExactly("unseen-placement");
+    assertThat(run.out()).contains("Unproved: 1,").doesNotContain("Every workload");
+  }
+
+  @Test
+  void describedPodsCountBesideThoseOfAKnownChart() {
+    String hints = "demo: {chart: jupyterhub, pods: [{name: dask, tolerations: dask.tolerations}]}";
+    String release =
+        Route.helmRelease("wrapper", "values: {singleuser: {nodeSelector: {pool: nowhere}}}");
+
+    assertThat(compile(hints, "pools: {a: {labels: {pool: a}}}", release).codes())
+        .contains("no-pool");
+    assertThat(project.run("explain", "eu").out()).contains("demo/dask", "UserServer/singleuser");
   }
 
   static Stream<String> opaque() {
