@@ -11,9 +11,6 @@
   value:
     pool: "core"
 - op: "test"
-  path: "/spec/template/spec/containers/0/volumeMounts"
-  value: null
-- op: "test"
   path: "/spec/template/spec/containers/0/name"
   value: "api"
 - op: "test"
@@ -70,3 +67,6 @@
     mountPath: "/role-schemas/research/tolerations.json"
     subPath: "role.research.tolerations.json"
     readOnly: true
+- op: "test"
+  path: "/spec/template/spec/containers/0/volumeMounts/0/name"
+  value: "berth-schemas"

@@ -147,13 +147,6 @@ configMapGenerator:
       "x-onyxia": {
         "hidden": true
       },
-      "const": [
-        {
-          "key": "users",
-          "operator": "Exists",
-          "effect": "NoSchedule"
-        }
-      ],
       "default": [
         {
           "key": "users",
@@ -161,36 +154,13 @@ configMapGenerator:
           "effect": "NoSchedule"
         }
       ],
-      "items": {
-        "type": "object",
-        "properties": {
-          "key": {
-            "type": "string"
-          },
-          "operator": {
-            "type": "string",
-            "enum": [
-              "Equal",
-              "Exists"
-            ]
-          },
-          "value": {
-            "type": "string"
-          },
-          "effect": {
-            "type": "string",
-            "enum": [
-              "NoSchedule",
-              "PreferNoSchedule",
-              "NoExecute"
-            ]
-          },
-          "tolerationSeconds": {
-            "type": "integer"
-          }
-        },
-        "additionalProperties": false
-      }
+      "const": [
+        {
+          "key": "users",
+          "operator": "Exists",
+          "effect": "NoSchedule"
+        }
+      ]
     }
   - |
     tolerations.json={
@@ -200,13 +170,6 @@ configMapGenerator:
       "x-onyxia": {
         "hidden": true
       },
-      "const": [
-        {
-          "key": "users",
-          "operator": "Exists",
-          "effect": "NoSchedule"
-        }
-      ],
       "default": [
         {
           "key": "users",
@@ -214,36 +177,13 @@ configMapGenerator:
           "effect": "NoSchedule"
         }
       ],
-      "items": {
-        "type": "object",
-        "properties": {
-          "key": {
-            "type": "string"
-          },
-          "operator": {
-            "type": "string",
-            "enum": [
-              "Equal",
-              "Exists"
-            ]
-          },
-          "value": {
-            "type": "string"
-          },
-          "effect": {
-            "type": "string",
-            "enum": [
-              "NoSchedule",
-              "PreferNoSchedule",
-              "NoExecute"
-            ]
-          },
-          "tolerationSeconds": {
-            "type": "integer"
-          }
-        },
-        "additionalProperties": false
-      }
+      "const": [
+        {
+          "key": "users",
+          "operator": "Exists",
+          "effect": "NoSchedule"
+        }
+      ]
     }
   options:
     annotations:

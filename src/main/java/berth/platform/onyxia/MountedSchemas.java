@@ -9,8 +9,10 @@ import berth.patch.Patch;
 import berth.platform.Delivery;
 import berth.platform.Mounts;
 import berth.platform.Restart;
+import berth.platform.VersionCeiling;
 import berth.resolve.Placed;
 import berth.yaml.Node;
+import berth.yaml.Pointer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -85,8 +87,8 @@ final class MountedSchemas implements SchemaStore {
   }
 
   @Override
-  public boolean predatesSchemas() {
-    return api.container().get("image").text().matches(".*onyxia-api:" + OLD_API);
+  public OnyxiaVersions versions() {
+    return new OnyxiaVersions("", VersionCeiling.tagOf(api.container().get("image").text()));
   }
 
   @Override
@@ -122,13 +124,31 @@ final class MountedSchemas implements SchemaStore {
             .of(deployment)
             .because("mounts the schemas that place the users' services")
             .patch();
-    // A schema that the base gains could be covered, or could shadow these.
-    patch.expect(api.containerPath().then("volumeMounts"));
     api.mount(patch, "berth-schemas", configMap, keysByPath);
+    guardMounts(patch);
     delivery
         .edits()
         .generate(
             new Edits.ConfigMap(configMap, deployment.namespace(), new TreeMap<>(), literals));
+  }
+
+  /**
+   * Fails the build once the base mounts a schema that berth's would collide with. The other mounts
+   * are no placement, so the patch holds no copy of them.
+   */
+  private void guardMounts(Patch patch) {
+    Pointer list = api.containerPath().then("volumeMounts");
+    List<Node> mounts = patch.result().at(list).items();
+    for (int i = 0; i < mounts.size(); i++) {
+      String path = Mounts.pathOf(mounts.get(i));
+      // berth's first mount is elsewhere once the base has gained one.
+      if (i == api.all().size()) {
+        patch.expect(list.then(Integer.toString(i), "name"));
+      } else if (i < api.all().size()
+          && (path.startsWith(instanceFolder + "/") || path.startsWith(rolesFolder + "/"))) {
+        patch.expect(list.then(Integer.toString(i), "mountPath"));
+      }
+    }
   }
 
   /** A ConfigMap's keys take few characters, and two roles must never share one. */

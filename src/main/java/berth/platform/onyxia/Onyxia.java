@@ -18,6 +18,8 @@ import java.util.Optional;
 
 /** Onyxia, whose users launch Helm charts through a form that the instance's schemas shape. */
 public final class Onyxia implements Platform {
+  private static final int LONGEST_NAME = 63;
+
   @Override
   public List<Carrier> runtimePods(Survey survey) {
     List<Carrier> instances = new ArrayList<>();
@@ -43,8 +45,7 @@ public final class Onyxia implements Platform {
     for (String section : List.of("api", "onboarding", "web")) {
       if (!section.equals("onboarding") || release.values().get(section, "enabled").isTrue()) {
         WorkloadId id =
-            new WorkloadId(
-                "Deployment", release.namespace(), release.fullName() + "-" + section, "");
+            new WorkloadId("Deployment", release.namespace(), deploymentName(release, section), "");
         slots.add(
             ChartPods.slot(
                 release,
@@ -57,5 +58,15 @@ public final class Onyxia implements Platform {
     return List.of(
         new ChartPods(release, slots, true),
         new Services(new ValueSchemas(release), release.manifest(), release.namespace(), survey));
+  }
+
+  /** The name that the chart gives the Deployment of a section of its values. */
+  static String deploymentName(Release release, String section) {
+    String suffix = release.values().get(section, "name").textOr(section);
+    return shortened(shortened(release.fullName()) + "-" + suffix);
+  }
+
+  private static String shortened(String name) {
+    return name.substring(0, Math.min(name.length(), LONGEST_NAME)).replaceFirst("-$", "");
   }
 }

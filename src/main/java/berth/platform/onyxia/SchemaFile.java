@@ -12,4 +12,10 @@ record SchemaFile(String role, String name) {
   static final String SELECTOR = "nodeSelector.json";
   static final String GPU_SELECTOR = "nodeSelector-gpu.json";
   static final List<String> NAMES = List.of(TOLERATIONS, SELECTOR, GPU_SELECTOR);
+
+  /** As messages name it. */
+  @Override
+  public String toString() {
+    return "the schema " + name + (role.isEmpty() ? "" : " of the role " + role);
+  }
 }

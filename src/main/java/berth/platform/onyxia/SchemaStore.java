@@ -8,14 +8,10 @@ import java.util.Map;
 
 /** Where an instance keeps its schema overrides. */
 interface SchemaStore {
-  /** The tags of the API's image that read no schemas. */
-  String OLD_API = "v?[0-2]\\..*";
-
   /** The operator's own overrides of the placement schemas, each as the string that holds it. */
   Map<SchemaFile, Node> existing();
 
-  /** Whether the instance shows a version from before Onyxia 9, whose API is 3. */
-  boolean predatesSchemas();
+  OnyxiaVersions versions();
 
   /** Puts these in, keeps all others, and has the API restart, as it reads them only at start. */
   void write(Map<SchemaFile, String> schemas, List<Placed> services, Delivery delivery);

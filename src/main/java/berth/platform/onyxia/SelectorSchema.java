@@ -13,6 +13,7 @@ import berth.scheduling.Setting;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,97 +23,123 @@ import java.util.TreeSet;
 
 /** Writes a node selector's schema. The operator's own, if there is one, keeps its other keys. */
 final class SelectorSchema {
-  private final Map<String, Object> schema;
+  private final Node own;
+  private final Mode mode;
+  private final Map<String, String> defaults;
   private final Map<String, Object> properties = new TreeMap<>();
-  private final SortedSet<String> required;
+  private final SortedSet<String> required = new TreeSet<>();
   private final SortedSet<String> constants = new TreeSet<>();
+  private final List<Object> combinations = new ArrayList<>();
 
-  private SelectorSchema(Node own, Mode mode) {
-    schema = Schemas.start("Node selector", "object", mode == Mode.LOCKED && own.isNull());
-    schema.put(
-        "additionalProperties",
-        mode == Mode.DEFAULT || own.isPresent() ? Nodes.map("type", "string") : false);
-    Nodes.copyFields(own, schema);
-    Nodes.copyFields(own.get("properties"), properties);
-    if (mode != Mode.LOCKED) {
-      schema.put("x-onyxia", Nodes.map("hidden", false));
-    }
-    required = new TreeSet<>(own.get("required").texts());
+  private SelectorSchema(Node own, Mode mode, Map<String, String> selector) {
+    this.own = own;
+    this.mode = mode;
+    this.defaults = new TreeMap<>(selector);
+    required.addAll(own.get("required").texts());
     // A constant object could take no further key, so its keys become constants one by one.
-    if (schema.remove("const") != null) {
-      schema.put("additionalProperties", false);
-      own.get("const")
-          .textsByKey()
-          .forEach((key, value) -> select(new Selection(key, value), Mode.LOCKED));
+    own.get("const").textsByKey().forEach(this::fix);
+    if (own.get("const").isNull()) {
+      own.get("properties").fields().forEach(this::keep);
     }
   }
 
   static Map<String, Object> of(Node own, Placed placed, Mode mode, Delivery delivery) {
-    SelectorSchema selector = new SelectorSchema(own, mode);
-    Map<String, String> defaults = new TreeMap<>(placed.placement().nodeSelector());
-    defaults.forEach(
-        (key, value) ->
-            selector.properties.putIfAbsent(key, Nodes.map("type", "string", "default", value)));
+    SelectorSchema selector = new SelectorSchema(own, mode, placed.placement().nodeSelector());
     for (Setting setting : placed.wanted()) {
       if (setting instanceof Selection selection) {
-        selector.select(selection, mode);
+        selector.select(selection);
       }
     }
     for (Given change : placed.changes()) {
-      Optional<PoolChoice> pools = placed.pools().filter(choice -> choice.given().contains(change));
-      if (change.setting() instanceof RequiredAffinity
-          && pools.isPresent()
-          && mode != Mode.LOCKED) {
-        if (!selector.offer(pools.get(), mode, defaults)) {
-          delivery.refuse(
-              placed,
-              change,
-              "the pools are not told apart by the same labels",
-              "Give them the same `selectBy`.");
-        }
-      } else if (change.setting() instanceof RequiredAffinity
-          || change.setting() instanceof Preference) {
-        delivery.refuse(
-            placed,
-            change,
-            "Onyxia has no schema for affinity",
-            "Use `nodeSelector` or one pool, or let users pick among the pools with `onyxia: {mode:"
-                + " choice}`.");
+      if (change.setting() instanceof RequiredAffinity || change.setting() instanceof Preference) {
+        selector.replaceAffinity(change, placed, delivery);
       }
     }
-    return selector.finish(defaults);
+    return selector.finish();
   }
 
-  private void select(Selection selection, Mode mode) {
+  /** A key of the operator's. In every mode, users go on choosing what the form lets them. */
+  private void keep(String key, Node property) {
+    boolean closed =
+        Schemas.isHidden(own)
+            || Schemas.isHidden(property)
+            || property.get("x-onyxia", "readonly").isTrue();
+    if (closed
+        && mode != Mode.DEFAULT
+        && defaults.containsKey(key)
+        && !Schemas.isComputed(property)) {
+      // It gets a constant, like any other value of the base.
+      return;
+    }
+    // The form throws on a property without a type.
+    Map<String, Object> copy = new LinkedHashMap<>(Map.of("type", "string"));
+    Nodes.copyFields(property, copy);
+    properties.put(key, copy);
+    if (property.get("const").isPresent()) {
+      constants.add(key);
+    }
+  }
+
+  private void select(Selection selection) {
     String key = selection.key();
     required.remove(key);
     constants.remove(key);
     if (selection.value() == null) {
       properties.remove(key);
-      return;
+    } else if (mode == Mode.DEFAULT) {
+      properties.put(key, Nodes.map("type", "string", "default", selection.value()));
+    } else {
+      fix(key, selection.value());
     }
-    Map<String, Object> property = Nodes.map("type", "string", "default", selection.value());
-    if (mode != Mode.DEFAULT) {
-      property.put("const", selection.value());
-      required.add(key);
-      constants.add(key);
+  }
+
+  private void fix(String key, String value) {
+    properties.put(key, Nodes.map("type", "string", "default", value, "const", value));
+    required.add(key);
+    constants.add(key);
+  }
+
+  /** Onyxia has no schema for affinity. That of a rule's pools can become the user's choice. */
+  private void replaceAffinity(Given change, Placed placed, Delivery delivery) {
+    String reason = "Onyxia has no schema for affinity";
+    Optional<PoolChoice> pools = placed.pools().filter(choice -> choice.given().contains(change));
+    if (pools.isEmpty()) {
+      delivery.refuse(
+          placed,
+          change,
+          reason,
+          "Use `nodeSelector` or `pools`, or give the rule `exclude: {kinds: [OnyxiaService]}`.");
+    } else if (mode == Mode.LOCKED) {
+      String role = placed.workload().id().part();
+      boolean ownMode = delivery.region().onyxia().roles().containsKey(role);
+      delivery.refuse(
+          placed,
+          change,
+          reason + (ownMode ? ", and the role " + role + " is locked" : ""),
+          "Name one pool, or let users pick among the pools with `onyxia: "
+              + (ownMode ? "{roles: {\"" + role + "\": {mode: choice}}}" : "{mode: choice}")
+              + "`.");
+    } else if (!offer(pools.get())) {
+      delivery.refuse(
+          placed,
+          change,
+          "the pools are not told apart by the same labels",
+          "Give them the same `selectBy`.");
     }
-    properties.put(key, property);
   }
 
   /**
    * Makes a drop-down of each label, with the first pool that suits the defaults chosen. False if
    * it cannot.
    */
-  private boolean offer(PoolChoice choice, Mode mode, Map<String, String> defaults) {
+  private boolean offer(PoolChoice choice) {
     List<List<Requirement>> pools =
         choice.pools().stream().map(pool -> pool.declared().selector()).toList();
     if (pools.stream().map(pool -> pool.stream().map(Requirement::key).toList()).distinct().count()
         > 1) {
       return false;
     }
-    List<Requirement> first =
-        pools.stream().filter(pool -> suits(pool, defaults)).findFirst().orElse(pools.get(0));
+    List<Requirement> first = pools.stream().filter(this::suits).findFirst().orElse(pools.get(0));
     for (int i = 0; i < pools.get(0).size(); i++) {
       String key = pools.get(0).get(i).key();
       int column = i;
@@ -126,30 +153,48 @@ final class SelectorSchema {
         property.put("default", defaults.get(key));
         properties.put(key, property);
       }
-      if (mode == Mode.CHOICE) {
-        required.add(key);
-      }
     }
-    List<Object> combinations = new ArrayList<>();
     for (List<Requirement> pool : pools) {
       Map<String, Object> labels = new TreeMap<>();
       pool.forEach(label -> labels.put(label.key(), Nodes.map("enum", label.values())));
       combinations.add(Nodes.map("properties", labels));
     }
-    if (mode == Mode.CHOICE) {
-      schema.put("anyOf", combinations);
-    }
     return true;
   }
 
-  private static boolean suits(List<Requirement> pool, Map<String, String> defaults) {
+  private boolean suits(List<Requirement> pool) {
     return pool.stream()
         .filter(label -> defaults.containsKey(label.key()))
         .allMatch(label -> label.values().contains(defaults.get(label.key())));
   }
 
-  private Map<String, Object> finish(Map<String, String> defaults) {
-    schema.keySet().removeAll(List.of("properties", "required"));
+  private Map<String, Object> finish() {
+    defaults.forEach(
+        (key, value) -> {
+          if (!properties.containsKey(key)) {
+            select(new Selection(key, value));
+          }
+        });
+    boolean open = mode == Mode.DEFAULT;
+    if (!open) {
+      required.addAll(properties.keySet());
+    }
+    boolean nothingToChoose = constants.containsAll(properties.keySet()) || Schemas.isHidden(own);
+    Map<String, Object> schema =
+        Schemas.start(
+            own.get("title").textOr("Node selector"),
+            "object",
+            mode == Mode.LOCKED && nothingToChoose);
+    if (own.get("description").isPresent()) {
+      schema.put("description", own.get("description").text());
+    }
+    boolean closedByOperator =
+        own.get("const").isPresent() || own.get("additionalProperties").text().equals("false");
+    schema.put(
+        "additionalProperties", open && !closedByOperator ? Nodes.map("type", "string") : false);
+    if (!open && !combinations.isEmpty()) {
+      schema.put("anyOf", combinations);
+    }
     schema.put("default", defaults);
     if (!properties.isEmpty()) {
       schema.put("properties", properties);

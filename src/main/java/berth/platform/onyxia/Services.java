@@ -2,13 +2,13 @@ package berth.platform.onyxia;
 
 import berth.base.Manifest;
 import berth.diagnostic.Code;
-import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.platform.Carrier;
 import berth.platform.Delivery;
 import berth.platform.Survey;
+import berth.platform.onyxia.OnyxiaVersions.Feature;
 import berth.policy.OnyxiaForms;
 import berth.policy.OnyxiaForms.Mode;
 import berth.resolve.Placed;
@@ -21,6 +21,7 @@ import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.JsonWriter;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
 import berth.yaml.TextFiles;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ final class Services implements Carrier {
       throw new Failure(
           Code.INVALID_BASE,
           text.position(),
-          "the schema " + file.name() + " is not JSON",
+          file + " is not JSON",
           "Mend it: the API will not start.");
     }
   }
@@ -117,16 +118,7 @@ final class Services implements Carrier {
         .allMatch(one -> one.wanted().isEmpty() && delivery.forbiddenTo(one).isEmpty())) {
       return;
     }
-    if (store.predatesSchemas()) {
-      delivery
-          .diagnostics()
-          .add(
-              Diagnostic.of(
-                  Code.CANNOT_PLACE,
-                  delivery.app().position(),
-                  "this version of Onyxia reads no schemas, so berth cannot place its services",
-                  "Upgrade to Onyxia 9 (API 3) or later."));
-    }
+    own.forEach((file, schema) -> OwnSchemas.check(file, schema, delivery));
     OnyxiaForms forms = delivery.region().onyxia();
     Map<SchemaFile, String> schemas = new LinkedHashMap<>();
     for (Audience audience : audiences) {
@@ -135,6 +127,7 @@ final class Services implements Carrier {
           .forEach(
               (name, schema) -> {
                 SchemaFile file = new SchemaFile(role, name);
+                OwnSchemas.checkComputed(file, Nodes.of(schema, position), delivery);
                 String json = JsonWriter.writeForCluster(schema);
                 // A role that has a file shadows the later roles of the same user.
                 if (own.containsKey(file)
@@ -144,6 +137,12 @@ final class Services implements Carrier {
                 }
               });
     }
+    Position app = delivery.app().position();
+    boolean byRole = audiences.size() > 1;
+    store
+        .versions()
+        .lacking(byRole ? Feature.ROLES : Feature.SCHEMAS, app)
+        .ifPresent(delivery.diagnostics()::add);
     store.write(schemas, all, delivery);
   }
 
@@ -157,7 +156,7 @@ final class Services implements Carrier {
     Map<String, Object> schemas = new LinkedHashMap<>();
     schemas.put(
         SchemaFile.TOLERATIONS,
-        Schemas.tolerations(cpu.placement().tolerations(), mode, delivery.forbiddenTo(cpu)));
+        TolerationsSchema.of(cpu.placement().tolerations(), mode, delivery.forbiddenTo(cpu)));
     schemas.put(
         SchemaFile.SELECTOR,
         SelectorSchema.of(schemaFor(role, SchemaFile.SELECTOR), cpu, mode, delivery));

@@ -14,7 +14,6 @@ import berth.yaml.Pointer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The schemas of a release: the chart's {@code api.schemas}. */
 record ValueSchemas(Release release) implements SchemaStore {
@@ -38,12 +37,8 @@ record ValueSchemas(Release release) implements SchemaStore {
   }
 
   @Override
-  public boolean predatesSchemas() {
-    String tag = release.values().get("api", "image", "tag").text();
-    // A wrapper's version is its own.
-    return tag.isEmpty()
-        ? release.hints().valuesAt().length() == 0 && release.version().matches("[~^v]?[0-8]\\..*")
-        : tag.matches(OLD_API);
+  public OnyxiaVersions versions() {
+    return OnyxiaVersions.of(release);
   }
 
   @Override
@@ -51,50 +46,50 @@ record ValueSchemas(Release release) implements SchemaStore {
     HiddenValues.check(release, List.of(SCHEMAS), services, delivery);
     Patch patch = release.patch(delivery.edits());
     Pointer root = release.pathTo(SCHEMAS);
-    // A file or a role that the base gains could be overwritten, or could shadow these.
-    patch.expect(root);
     Node before = release.values().at(SCHEMAS);
     if (!before.get("enabled").isTrue()) {
       if (!before.get("files").items().isEmpty() || !before.get("roles").items().isEmpty()) {
         delivery.diagnostics().add(dormant(before, delivery));
       }
       patch.put(root.then("enabled"), true);
+    } else {
+      patch.expect(root.then("enabled"));
     }
     schemas.forEach(
         (file, json) -> {
           Pointer holder =
-              file.role().isEmpty() ? root : roleEntry(patch, root.then("roles"), file.role());
-          Pointer files = holder.then("files");
-          Optional<Pointer> taken = item(patch, files, "relativePath", file.name());
-          if (taken.isPresent()) {
-            patch.put(taken.get().then("content"), json);
-          } else {
-            patch.append(files, List.of(Nodes.map("relativePath", file.name(), "content", json)));
-          }
+              file.role().isEmpty()
+                  ? root
+                  : entry(patch, root.then("roles"), "roleName", file.role());
+          Pointer entry = entry(patch, holder.then("files"), "relativePath", file.name());
+          patch.put(entry.then("content"), json);
         });
     // The chart restarts the API for a new file, but not for new content.
     patch.putAll(
         release.pathTo("api.podLabels"),
         Map.of(Restart.KEY, Restart.checksum(schemas.values().toString())));
-    release.restarts(release.fullName() + "-api", SCHEMAS, delivery.edits());
+    release.restarts(Onyxia.deploymentName(release, "api"), SCHEMAS, delivery.edits());
     delivery.edits().of(release.manifest()).because("`api.schemas` places the users' services");
   }
 
-  private static Pointer roleEntry(Patch patch, Pointer roles, String role) {
-    if (item(patch, roles, "roleName", role).isEmpty()) {
-      patch.append(roles, List.of(Nodes.map("roleName", role, "files", List.of())));
-    }
-    return item(patch, roles, "roleName", role).orElseThrow();
-  }
-
-  private static Optional<Pointer> item(Patch patch, Pointer list, String field, String name) {
+  /**
+   * The list's item of this name, which is added if there is none. The other items may hold
+   * secrets, so the patch tests only their names. A new item starts with nothing but its name:
+   * filling it in then fails if the base has gained an item in its place.
+   */
+  private static Pointer entry(Patch patch, Pointer list, String field, String name) {
     List<Node> items = patch.result().at(list).items();
+    int index = items.size();
     for (int i = 0; i < items.size(); i++) {
+      patch.expect(list.then(Integer.toString(i), field));
       if (items.get(i).get(field).text().equals(name)) {
-        return Optional.of(list.then(Integer.toString(i)));
+        index = i;
       }
     }
-    return Optional.empty();
+    if (index == items.size()) {
+      patch.append(list, List.of(Nodes.map(field, name)));
+    }
+    return list.then(Integer.toString(index));
   }
 
   private static Diagnostic dormant(Node schemas, Delivery delivery) {

@@ -10,12 +10,17 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** A deployed API's schemas, looked up as it does and judged by a JSON Schema validator. */
 record Instance(Map<String, JsonNode> objects) {
   static final String API = "demo-onyxia-api";
+
+  /** The chart's values for an operator's own nodeSelector.json. */
+  static String withOwnSelector(String json) {
+    return "api: {schemas: {enabled: true, files: [{relativePath: nodeSelector.json, content: '%s'}]}}"
+        .formatted(json);
+  }
 
   /** The instance's files by name, and the roles' as {@code role/name}. */
   Map<String, String> files() {
@@ -45,13 +50,10 @@ record Instance(Map<String, JsonNode> objects) {
         .isEmpty();
   }
 
-  /** What the launch form starts with, which the schema has to accept. */
+  /** What the launch form starts with, which the API has to accept. */
   JsonNode untouched(String file) {
     JsonNode schema = schema(file);
-    Map<String, JsonNode> properties = new TreeMap<>();
-    schema.path("properties").forEachEntry((key, one) -> properties.put(key, one.get("default")));
-    properties.values().removeIf(Objects::isNull);
-    JsonNode value = schema.has("properties") ? Yaml.tree(properties) : schema.get("default");
+    JsonNode value = LaunchForm.open(schema);
     assertThat(accepts(file, value)).as("%s accepts %s", schema, value).isTrue();
     return value;
   }

@@ -109,6 +109,49 @@ class SchemasIT {
         .noneMatch(value -> api.accepts(SELECTOR, value) || api.accepts(GPU, value));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"default\": {\"disk\": \"ssd\"}}",
+        "{\"x-onyxia\": {\"hidden\": true}, \"properties\": {\"disk\": {\"default\": \"ssd\"}}}"
+      })
+  void lockingBindsTheOperatorsValuesToo(String own) {
+    Instance api = deploy(Route.FLUX, Instance.withOwnSelector(own), REGION);
+
+    assertThat(api.launch("", SELECTOR).selector())
+        .isEqualTo(Map.of("region", "eu", "disk", "ssd"));
+    assertThat(api.schema(SELECTOR).at("/x-onyxia/hidden").asBoolean()).isTrue();
+    assertThat(List.of("{region: eu}", "{region: eu, disk: hdd}", "{region: eu, disk: ssd, a: b}"))
+        .noneMatch(value -> api.accepts(SELECTOR, value));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"locked", "default", "choice"})
+  void theFormOpensWithTolerationsOfEveryShape(String mode) {
+    String region =
+        """
+        onyxia: {mode: %s}
+        tolerations:
+          - {key: a}
+          - {key: b, operator: Equal, value: "1", effect: NoSchedule}
+          - {operator: Exists, effect: NoExecute, tolerationSeconds: 30}
+        """;
+
+    Instance api = deploy(Route.FLUX, "{}", Route.APP + region.formatted(mode));
+
+    assertThat(api.launch("", SELECTOR)).isEqualTo(Where.planned(project).get("OnyxiaService/cpu"));
+    assertThat(api.launch("", SELECTOR).tolerations()).hasSize(3);
+  }
+
+  @Test
+  void usersMayAddAFirstToleration() {
+    Instance api =
+        deploy(Route.FLUX, "{}", Route.APP + "nodeSelector: {a: b}\nonyxia: {mode: default}");
+
+    assertThat(api.accepts(TOLERATIONS, List.of(LaunchForm.addedItem(api.schema(TOLERATIONS)))))
+        .isTrue();
+  }
+
   @Test
   void usersMayChangeADefaultButNotPassTheGate() {
     project.copy(Path.of("examples/bases/jupyterhub"), "bases/hub");
@@ -142,15 +185,9 @@ class SchemasIT {
   @ParameterizedTest
   @ValueSource(strings = {"default", "const"})
   void aChoiceStartsAtAPoolThatSuitsTheOperatorsSelector(String keyword) {
-    String values =
-        """
-        api:
-          schemas:
-            enabled: true
-            files: [{relativePath: nodeSelector.json, content: '{"%s": {"disk": "ssd"}}'}]
-        """;
+    String values = Instance.withOwnSelector("{\"%s\": {\"disk\": \"ssd\"}}".formatted(keyword));
 
-    Instance api = deploy(Route.FLUX, values.formatted(keyword), REGION + POOLS);
+    Instance api = deploy(Route.FLUX, values, REGION + POOLS);
 
     assertThat(api.launch("", SELECTOR).selector())
         .isEqualTo(Map.of("region", "eu", "pool", "b", "disk", "ssd"));
@@ -170,6 +207,8 @@ class SchemasIT {
   @CsvSource({
     "RENDERED, ide/resources.json, nodeSelector.json",
     "RENDERED, \"own\", \"new\"",
+    "RENDERED, '    roles:', '      - {relativePath: nodeSelector.json, content: x}\n    roles:'",
+    "FLUX, '    roles:', '      - {relativePath: nodeSelector.json, content: x}\n    roles:'",
     "FLUX, ide/resources.json, nodeSelector.json",
     "FLUX, \"own\", \"new\""
   })
