@@ -86,11 +86,14 @@ class InitPoolsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "node.kubernetes.io/not-ready:NoExecute", "node.kubernetes.io/unschedulable:NoSchedule",
+        "node.kubernetes.io/not-ready:NoExecute",
+        "node.kubernetes.io/unschedulable:NoSchedule",
         "ToBeDeletedByClusterAutoscaler=1700000000:NoSchedule",
-            "DeletionCandidateOfClusterAutoscaler=1:PreferNoSchedule",
-        "karpenter.sh/disrupted:NoSchedule", "node.cilium.io/agent-not-ready=true:NoExecute",
-        "nidhogg.uswitch.com/kube-system.kiam:NoSchedule"
+        "DeletionCandidateOfClusterAutoscaler=1:PreferNoSchedule",
+        "karpenter.sh/disrupted:NoSchedule",
+        "node.cilium.io/agent-not-ready=true:NoExecute",
+        "nidhogg.uswitch.com/kube-system.kiam:NoSchedule",
+        "eks.amazonaws.com/nodegroup=unschedulable:NoSchedule"
       })
   void leavesOutPassingTaints(String taint) {
     assertThat(names(pools(node("a", GKE + ": p", taint)).get("p")))
