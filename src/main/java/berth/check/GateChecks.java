@@ -32,7 +32,9 @@ public final class GateChecks {
       List<Judged> workloads, Gating gating, boolean extendedResources, Diagnostics diagnostics) {
     GateChecks checks = new GateChecks(gating.pools(), extendedResources, diagnostics);
     for (Judged one : workloads) {
-      if (!one.verdicts().isEmpty() && one.placed().duty() != Duty.NONE) {
+      if (!one.verdicts().isEmpty()
+          && one.placed().duty() != Duty.NONE
+          && !one.placed().workload().isDormant()) {
         checks.judged.add(one);
       }
     }
@@ -57,6 +59,7 @@ public final class GateChecks {
       }
       Verdict verdict = Judged.scheduler(puller, extendedResources).judge(pool.closed());
       if (!verdict.obstacles().isEmpty()) {
+        PullerRule rule = new PullerRule(puller, judged, pools);
         diagnostics.add(
             Diagnostic.of(
                     Code.GATE_NEVER_OPENS,
@@ -64,8 +67,9 @@ public final class GateChecks {
                     "it cannot reach the gated pool "
                         + pool.name()
                         + ", whose nodes would wait for it for ever",
-                    sendPullers(pool) + " Or remove `gated` from the pool.")
+                    "Remove `gated` from the pool, or let the pullers reach it. " + rule.remedy())
                 .note(verdict.reason())
+                .note(rule.need())
                 .concerning(puller.toString()));
       } else if (verdict.fit() == Fit.ASSUMED && verdict.isDoubtful()) {
         diagnostics.add(
@@ -77,13 +81,6 @@ public final class GateChecks {
                 .concerning(puller.toString()));
       }
     }
-  }
-
-  private static String sendPullers(RegionPool pool) {
-    return "Add a rule with `match: {roles: [prePuller]}` whose `pools` has "
-        + pool.name()
-        + " and the users' other pools, at a higher `priority` than their rule, and with"
-        + " `override: true` if their base selects a pool.";
   }
 
   private void runsBeforeAnyGateOpens(Judged one) {
@@ -128,6 +125,7 @@ public final class GateChecks {
         if (puller.placed().duty().isPuller()
             && Gating.sameInstall(puller.placed().subject(), subject)
             && !puller.mayRunOn(i)) {
+          PullerRule rule = new PullerRule(puller.placed(), judged, pools);
           diagnostics.add(
               Diagnostic.of(
                       Code.POOL_NOT_PREPULLED,
@@ -136,8 +134,9 @@ public final class GateChecks {
                           + pool.name()
                           + ", which the pullers cannot reach, so users wait for their images"
                           + " there",
-                      sendPullers(pool))
+                      rule.remedy())
                   .note(puller.placed().workload().id() + ": " + puller.verdicts().get(i).reason())
+                  .note(rule.need())
                   .concerning(subject.toString()));
           break;
         }

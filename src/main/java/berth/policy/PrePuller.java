@@ -45,7 +45,7 @@ public record PrePuller(
               .optional(
                   "taintEffect",
                   Choice.of(Taint.NO_SCHEDULE, Taint.NO_EXECUTE),
-                  "The default is what nidhogg's base says, or else NoSchedule.")
+                  "Only NoSchedule is accepted. It replaces what nidhogg's base says.")
               .optional(
                   "taintRemovalDelayInSeconds",
                   new Whole(0, Integer.MAX_VALUE),

@@ -3,6 +3,7 @@ package berth.report;
 import berth.compile.Plan;
 import berth.compile.Plan.RegionPlan;
 import berth.diagnostic.Words;
+import berth.resolve.Gate;
 import berth.resolve.RegionPool;
 import berth.scheduling.Taint;
 import java.util.LinkedHashMap;
@@ -18,12 +19,16 @@ final class StartupAdvice {
 
   static String of(Plan plan) {
     Map<String, Set<String>> poolsByTaint = new LinkedHashMap<>();
+    boolean needsPrefix = false;
     for (RegionPlan region : plan.regions()) {
       for (RegionPool pool : region.gating().pools()) {
         for (Taint taint : pool.gateTaints()) {
           poolsByTaint
               .computeIfAbsent(taint.toString(), k -> new TreeSet<>())
               .add(region.name() + "/" + pool.name());
+          needsPrefix |=
+              !taint.key().startsWith(Gate.AUTOSCALER_PREFIX + "/")
+                  && region.gating().gates().stream().anyMatch(gate -> gate.taint().equals(taint));
         }
       }
     }
@@ -41,6 +46,11 @@ final class StartupAdvice {
       }
       text.append("  " + taint.getKey() + "  on " + Words.some(taint.getValue(), 4) + "\n");
     }
+    if (needsPrefix) {
+      text.append("On GKE and AKS, the autoscaler knows it only by its prefix. There, first set\n");
+      text.append("  prePuller: {gate: {taintNamePrefix: " + Gate.AUTOSCALER_PREFIX + "}}\n");
+    }
+    text.append("On AKS, make it a node initialization taint: an ordinary one stays for good.\n");
     return text.toString();
   }
 }

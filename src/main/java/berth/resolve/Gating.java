@@ -15,6 +15,7 @@ import berth.scheduling.Toleration;
 import berth.workload.Duty;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A region's exclusive tolerations: what they are, who gets them, and which pools they open. */
 public final class Gating {
@@ -52,6 +53,7 @@ public final class Gating {
       }
       if (gatesMade && !pullers.isEmpty()) {
         ListedTaints.check(worked, this, subjects, diagnostics);
+        checkEffects(worked, diagnostics);
       }
     }
   }
@@ -70,8 +72,8 @@ public final class Gating {
     for (Taint taint : pool.nodes().taints()) {
       // People list the startup taint among a pool's taints, as their cloud's console does.
       if (isExclusive(taint)) {
-        gateTaints.add(taint);
-      } else if (!Taint.isKnownGate(taint.key())) {
+        gateTaints.add(asDerived(taint));
+      } else if (!Taint.isKnownGate(taint.key()) && meantAs(taint).isEmpty()) {
         lasting.add(taint);
       }
     }
@@ -89,7 +91,13 @@ public final class Gating {
       }
     }
     if (!awaited.isEmpty() && listed.isEmpty()) {
-      extra.forEach(given -> implied.add(((Toleration) given.setting()).taint()));
+      for (Given given : extra) {
+        Taint taint = ((Toleration) given.setting()).taint();
+        // Beside a sure gate, nothing is known to remove the others: no node should start with one.
+        if (isSurelyGate(taint.key()) || !hasSureGate()) {
+          implied.add(asDerived(taint));
+        }
+      }
     }
     for (Taint taint : implied) {
       if (!gateTaints.contains(taint)) {
@@ -97,6 +105,43 @@ public final class Gating {
       }
     }
     return new RegionPool(pool, new Nodeset(pool.nodes().labels(), lasting), gateTaints, awaited);
+  }
+
+  /** nidhogg knows its taints by key, so a value that a cloud's console asks for is no matter. */
+  private Taint asDerived(Taint taint) {
+    for (Gate gate : gates) {
+      if (gate.taint().toleration().tolerates(taint)) {
+        return gate.taint();
+      }
+    }
+    return taint;
+  }
+
+  /** The gate that this taint is meant to be, whatever its prefix and its effect. */
+  Optional<Gate> meantAs(Taint taint) {
+    for (Gate gate : gates) {
+      String key = gate.taint().key();
+      if (taint.key().endsWith(key.substring(key.indexOf('/')))) {
+        return Optional.of(gate);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether an exclusive toleration's key is that of a taint that goes away. */
+  public boolean isSurelyGate(String key) {
+    return Taint.isKnownGate(key)
+        || key.startsWith(Gate.AUTOSCALER_PREFIX + "/")
+        || gates.stream().anyMatch(gate -> gate.taint().key().equals(key));
+  }
+
+  boolean hasSureGate() {
+    for (Given given : exclusive) {
+      if (isSurelyGate(((Toleration) given.setting()).key())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isAwaited(Pool pool, Subject puller) {
@@ -114,13 +159,29 @@ public final class Gating {
     return false;
   }
 
-  private boolean isExclusive(Taint taint) {
+  boolean isExclusive(Taint taint) {
     for (Given given : exclusive) {
       if (((Toleration) given.setting()).tolerates(taint)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Another controller may set its taint only once, so that NoExecute evicts no one. */
+  private static void checkEffects(RegionPool pool, Diagnostics diagnostics) {
+    for (Taint taint : pool.gateTaints()) {
+      if (!taint.keepsPodsOff()
+          || (taint.effect().equals(Taint.NO_EXECUTE) && Gate.isNidhoggs(taint.key()))) {
+        diagnostics.add(
+            Diagnostic.of(
+                    Code.INVALID_GATE,
+                    pool.declared().position(),
+                    Gate.harmOf(taint.effect()),
+                    "Use NoSchedule, in the taint and in its toleration.")
+                .note("pool " + pool.name() + " has the gate `" + taint + "`"));
+      }
+    }
   }
 
   private void checkGated(RegionPool pool, Diagnostics diagnostics) {

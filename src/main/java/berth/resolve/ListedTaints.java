@@ -5,10 +5,9 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.policy.Match.Subject;
 import berth.policy.Pool;
-import berth.scheduling.Given;
 import berth.scheduling.Taint;
-import berth.scheduling.Toleration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Checks that each taint of a pool is plainly a gate or plainly lasting. A lasting one taken for a
@@ -22,8 +21,17 @@ final class ListedTaints {
     Pool pool = worked.declared();
     for (Taint taint : pool.nodes().taints()) {
       String start = "pool " + pool.name() + " lists the taint `" + taint + "`, ";
-      if (!worked.gateTaints().contains(taint)) {
-        if (Taint.isKnownGate(taint.key())) {
+      if (!gating.isExclusive(taint)) {
+        Optional<Gate> meant = gating.meantAs(taint);
+        if (meant.isPresent()) {
+          diagnostics.add(
+              Diagnostic.of(
+                  Code.INVALID_GATE,
+                  pool.position(),
+                  start + "but the gate is `" + meant.get().taint() + "`",
+                  "Give the nodes the gate's taint, or set `prePuller.gate.taintNamePrefix` to the"
+                      + " prefix that they have."));
+        } else if (Taint.isKnownGate(taint.key())) {
           diagnostics.add(
               Diagnostic.of(
                   Code.INVALID_GATE,
@@ -33,8 +41,8 @@ final class ListedTaints {
                       + " `prePuller.extraTolerations`. If it waits for something other than a"
                       + " puller, leave it out of `taints`."));
         }
-      } else if (!isSurelyGate(taint.key(), gating)
-          && (!pool.gated() || hasSureGate(gating) || isRequested(taint.key(), subjects))) {
+      } else if (!gating.isSurelyGate(taint.key())
+          && (!pool.gated() || gating.hasSureGate() || isRequested(taint.key(), subjects))) {
         diagnostics.add(
             Diagnostic.of(
                 Code.INVALID_GATE,
@@ -45,20 +53,6 @@ final class ListedTaints {
                     + " pulled, leave it out of `taints` and set `gated: true`."));
       }
     }
-  }
-
-  private static boolean isSurelyGate(String key, Gating gating) {
-    return Taint.isKnownGate(key)
-        || gating.gates().stream().anyMatch(gate -> gate.taint().key().equals(key));
-  }
-
-  private static boolean hasSureGate(Gating gating) {
-    for (Given given : gating.exclusive()) {
-      if (isSurelyGate(((Toleration) given.setting()).key(), gating)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Nodes with a device are tainted with its resource's name, for good. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.testing.Samples;
 import berth.testing.Workspace;
+import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
@@ -112,22 +113,29 @@ class ExclusivityTest {
 
   @Test
   void theEntryThatTheErrorPrintsLetsANodeAgentThrough() {
-    project.base("other", daemonSet("cni", "tolerations: [{operator: Exists}]"));
-    String entry =
-        project
-            .compile()
-            .isRefused("not-exclusive")
-            .err()
-            .lines()
-            .filter(line -> line.contains("- {apps:"))
-            .findFirst()
-            .orElseThrow();
+    String all = "tolerations: [{operator: Exists}]";
+    project.base("other", daemonSet("cni", all), daemonSet("logs", all));
+    String entries =
+        Remedies.items(project.compile().isRefused("not-exclusive", "not-exclusive"), "apps");
 
-    project.region("eu", APPS + GATE + "  alsoTolerated:\n" + entry).compile().succeeds();
+    project.region("eu", APPS + GATE + "  alsoTolerated:\n" + entries).compile().succeeds();
     project
-        .edit("policies/eu.yaml", "keys: [nidhogg", "keys: [other")
+        .edit("policies/eu.yaml", "keys: [\"nidhogg", "keys: [\"other")
         .compile()
-        .isRefused("not-exclusive");
+        .isRefused("not-exclusive", "not-exclusive");
+  }
+
+  @Test
+  void theRuleThatTheErrorPrintsGivesThePullersALastingTaintsToleration() {
+    String toleration = "[{key: spot, operator: Exists, effect: NoExecute, tolerationSeconds: 30}]";
+    project.base("other", deployment("web", "tolerations: " + toleration));
+    project.region("eu", APPS + "prePuller: {extraTolerations: " + toleration + "}");
+    String rule = Remedies.items(project.compile().isRefused("not-exclusive"), "name");
+
+    project.region("eu", APPS + "rules:\n" + rule).compile().succeeds();
+
+    assertThat(project.explain("eu", "hub", "hook-image-puller").get("tolerations"))
+        .contains(Yaml.parse(toleration).get(0));
   }
 
   @Test

@@ -9,6 +9,7 @@ import berth.resolve.Gating;
 import berth.scheduling.Given;
 import berth.scheduling.Toleration;
 import berth.workload.WorkloadId;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,6 +21,11 @@ final class GateKeys {
 
   static String of(String prefix, WorkloadId daemonSet) {
     return prefix + "/" + daemonSet.namespace() + "." + daemonSet.name();
+  }
+
+  /** The DaemonSet that an entry of the configuration's {@code daemonsets} names. */
+  static WorkloadId daemonSet(Node entry) {
+    return new WorkloadId("DaemonSet", entry.get("namespace").text(), entry.get("name").text(), "");
   }
 
   /** A key that names no DaemonSet tolerates a taint that nidhogg never sets. */

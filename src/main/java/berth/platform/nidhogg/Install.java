@@ -10,7 +10,9 @@ import berth.patch.Patch;
 import berth.platform.Mounts;
 import berth.platform.Restart;
 import berth.platform.Roster;
+import berth.platform.nidhogg.NidhoggVersion.Feature;
 import berth.policy.App;
+import berth.scheduling.Taint;
 import berth.yaml.JsonWriter;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -21,10 +23,31 @@ import java.util.Map;
 
 /** nidhogg, as one of a region's apps deploys it. */
 sealed interface Install {
+  /** What nidhogg's own manifests hold for the operator to replace. */
+  String SAMPLE_PREFIX = "required.node.taint.prefix.";
+
   App app();
+
+  NidhoggVersion version();
 
   /** The configuration that the base gives it. */
   Node configuration();
+
+  /** The prefix of its taints, as the base stands. */
+  default String prefix() {
+    String written = configuration().get("taintNamePrefix").text();
+    return written.isEmpty() || written.startsWith(SAMPLE_PREFIX) || !version().has(Feature.PREFIX)
+        ? GateKeys.DEFAULT_PREFIX
+        : written;
+  }
+
+  /** The effect that the base asks for. nidhogg takes an unknown one for NoSchedule. */
+  default String effect() {
+    String written = configuration().get("taintEffect").text();
+    return written.equals(Taint.NO_EXECUTE) || written.equals(Taint.PREFER_NO_SCHEDULE)
+        ? written
+        : Taint.NO_SCHEDULE;
+  }
 
   /** Replaces the configuration, and restarts nidhogg, which reads it only at start. */
   void configure(Map<String, Object> configuration, String reason, Edits edits);
@@ -47,7 +70,8 @@ sealed interface Install {
   }
 
   /** Its configuration is a file from a ConfigMap. */
-  record Rendered(App app, Manifest owner, Mounts.ConfigFile file, Node configuration)
+  record Rendered(
+      App app, NidhoggVersion version, Manifest owner, Mounts.ConfigFile file, Node configuration)
       implements Install {
     static Install of(Mounts container, Roster.Member member) {
       List<String> words = container.commandLine();
@@ -70,7 +94,12 @@ sealed interface Install {
       Node content = file.content();
       Source text =
           Source.derivedFrom(content.position().file(), content.text().replace('\t', ' '));
-      return new Rendered(member.app(), container.owner(), file, YamlReader.document(text));
+      return new Rendered(
+          member.app(),
+          NidhoggVersion.ofImage(container.container().get("image").text()),
+          container.owner(),
+          file,
+          YamlReader.document(text));
     }
 
     @Override
@@ -104,6 +133,11 @@ sealed interface Install {
                 + " the app's `releases`.");
       }
       return new Released(app, release);
+    }
+
+    @Override
+    public NidhoggVersion version() {
+      return NidhoggVersion.of(release);
     }
 
     @Override

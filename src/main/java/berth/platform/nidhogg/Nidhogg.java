@@ -1,6 +1,9 @@
 package berth.platform.nidhogg;
 
 import berth.base.Manifest;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Position;
 import berth.helm.Release;
 import berth.platform.Carrier;
 import berth.platform.Gatekeeper;
@@ -40,9 +43,28 @@ public final class Nidhogg implements Platform {
     return List.of(new ChartPods(release, List.of(pod), true));
   }
 
+  /** Warns unless some app of the region starts a pod of nidhogg. */
+  static void checkRuns(Roster roster, Position position, String remedy) {
+    if (roster.subjects().stream()
+        .noneMatch(one -> one.duty() == Duty.GATEKEEPER && !one.workload().isDormant())) {
+      roster
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                  Code.GATE_NOT_RUN,
+                  position,
+                  "berth sees no app of the region that runs nidhogg; without it, a node that joins"
+                      + " with the gate's taint never opens",
+                  remedy));
+    }
+  }
+
   @Override
   public Optional<Gatekeeper> gatekeeper(Roster roster) {
     GateKeys.checkWrittenKeys(roster);
+    if (roster.region().gate().isEmpty()) {
+      UnmanagedGate.check(roster);
+    }
     return roster.region().gate().flatMap(request -> NidhoggGate.of(request, roster));
   }
 }

@@ -5,6 +5,7 @@ import berth.diagnostic.Diagnostic;
 import berth.patch.Edits;
 import berth.platform.Gatekeeper;
 import berth.platform.Roster;
+import berth.platform.nidhogg.NidhoggVersion.Feature;
 import berth.policy.KubernetesShapes;
 import berth.policy.Match.Subject;
 import berth.policy.PrePuller;
@@ -17,9 +18,12 @@ import berth.workload.WorkloadId;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -30,8 +34,6 @@ final class NidhoggGate implements Gatekeeper {
   private static final String FILE = "nidhogg-config.yaml";
 
   /** What nidhogg's own manifests hold for the operator to replace. */
-  private static final String SAMPLE_PREFIX = "required.node.taint.prefix.";
-
   private static final String SAMPLE_DAEMON_SET = "daemonset.being.observed";
 
   private final PrePuller.Gate request;
@@ -39,7 +41,6 @@ final class NidhoggGate implements Gatekeeper {
   private final Optional<Install> install;
   private final Node existing;
   private final String prefix;
-  private final String effect;
   private final List<Gate> gates = new ArrayList<>();
 
   private NidhoggGate(PrePuller.Gate request, Roster roster, List<Subject> pullers) {
@@ -55,10 +56,15 @@ final class NidhoggGate implements Gatekeeper {
     install = installs.stream().findFirst();
     existing = install.map(Install::configuration).orElse(new Node.Missing(request.position()));
     prefix = request.prefix().isEmpty() ? prefixOfBase() : request.prefix();
-    effect =
+    String effect =
         request.effect().isEmpty()
-            ? existing.get("taintEffect").textOr(Taint.NO_SCHEDULE)
+            ? install.map(Install::effect).orElse(Taint.NO_SCHEDULE)
             : request.effect();
+    if (!effect.equals(Taint.NO_SCHEDULE)) {
+      refuse(
+          Gate.harmOf(effect) + (request.effect().isEmpty() ? ", as nidhogg's base has it" : ""),
+          "Use `prePuller: {gate: {taintEffect: NoSchedule}}`.");
+    }
     pullers.forEach(this::addGate);
   }
 
@@ -84,10 +90,7 @@ final class NidhoggGate implements Gatekeeper {
   }
 
   private String prefixOfBase() {
-    String written = existing.get("taintNamePrefix").text();
-    return written.isEmpty() || written.startsWith(SAMPLE_PREFIX)
-        ? GateKeys.DEFAULT_PREFIX
-        : written;
+    return install.map(Install::prefix).orElse(GateKeys.DEFAULT_PREFIX);
   }
 
   private void addGate(Subject puller) {
@@ -107,7 +110,9 @@ final class NidhoggGate implements Gatekeeper {
           "two pullers would share the gate `" + key + "`",
           "Deploy each hub to a namespace of its own.");
     } else {
-      gates.add(new Gate(puller, new Taint(key, "", effect), request.giver(), request.position()));
+      gates.add(
+          new Gate(
+              puller, new Taint(key, "", Taint.NO_SCHEDULE), request.giver(), request.position()));
     }
   }
 
@@ -143,22 +148,42 @@ final class NidhoggGate implements Gatekeeper {
     Map<String, Object> configuration = new TreeMap<>();
     Nodes.copyFields(existing, configuration);
     configuration.remove("nodeSelector");
-    List<Object> daemonSets = otherDaemonSets(used, placed);
-    GateSelector.of(used, gating.pools(), placed, !daemonSets.isEmpty(), this::refuse)
-        // Of several entries, nidhogg heeds only the last.
-        .ifPresent(selector -> configuration.put("nodeSelector", List.of(selector)));
-    for (Gate gate : used) {
-      WorkloadId id = gate.puller().workload().id();
-      daemonSets.add(Nodes.map("name", id.name(), "namespace", id.namespace()));
+    Map<WorkloadId, Taint> others = otherDaemonSets();
+    if (request.keepDaemonSets() && !others.isEmpty()) {
+      OtherDaemonSets.check(used, others, gating.pools(), placed, roster.diagnostics());
     }
-    configuration.put("daemonsets", daemonSets);
+    checkPrefix(gating, others);
+    int errors = roster.diagnostics().errorCount();
+    Optional<String> selector =
+        GateSelector.of(used, gating.pools(), placed, !others.isEmpty(), this::refuse);
+    if (roster.diagnostics().errorCount() == errors) {
+      checkVersion(selector.isPresent());
+    }
+    // Of several entries, nidhogg heeds only the last.
+    selector.ifPresent(one -> configuration.put("nodeSelector", List.of(one)));
+    List<WorkloadId> watched = new ArrayList<>(others.keySet());
+    used.forEach(gate -> watched.add(gate.puller().workload().id()));
+    configuration.put(
+        "daemonsets",
+        watched.stream()
+            .map(id -> Nodes.map("name", id.name(), "namespace", id.namespace()))
+            .toList());
     configuration.put("taintNamePrefix", prefix);
-    if (!effect.equals(Taint.NO_SCHEDULE) || configuration.containsKey("taintEffect")) {
-      configuration.put("taintEffect", effect);
-    }
+    configuration.replace("taintEffect", Taint.NO_SCHEDULE);
     request
         .removalDelay()
         .ifPresent(seconds -> configuration.put("taintRemovalDelayInSeconds", seconds));
+    // After an error no configuration is written, so there is nothing to deploy yet.
+    if (!roster.diagnostics().hasErrors()) {
+      Nidhogg.checkRuns(
+          roster,
+          request.position(),
+          install.isPresent()
+              ? "Give nidhogg at least one replica."
+              : "Add nidhogg to `apps`, or deploy it yourself with the region's generated "
+                  + FILE
+                  + ".");
+    }
     if (install.isEmpty()) {
       return Map.of(FILE, configuration);
     }
@@ -169,12 +194,42 @@ final class NidhoggGate implements Gatekeeper {
     return Map.of();
   }
 
-  /** Those that the base's configuration watches, other than the pullers. */
-  private List<Object> otherDaemonSets(List<Gate> used, List<Placed> placed) {
-    List<Object> others = new ArrayList<>();
+  private void checkPrefix(Gating gating, Map<WorkloadId, Taint> others) {
+    Set<String> own = new HashSet<>();
+    gates.forEach(gate -> own.add(gate.taint().key()));
+    others.values().forEach(taint -> own.add(taint.key()));
+    // Under the prefix that it has already, a toleration is for a taint that is long gone.
+    List<Subject> witnesses = prefix.equals(prefixOfBase()) ? List.of() : roster.subjects();
+    StrippedTaints.under(prefix, own, gating, witnesses)
+        .ifPresent(
+            taint ->
+                refuse(
+                    "with the prefix `" + prefix + "`, nidhogg would remove " + taint,
+                    StrippedTaints.remedy(prefix)));
+  }
+
+  private void checkVersion(boolean hasSelector) {
+    NidhoggVersion version = install.map(Install::version).orElse(NidhoggVersion.UNKNOWN);
+    List<Feature> needed = new ArrayList<>();
+    needed.add(hasSelector ? Feature.SELECTOR : Feature.PULLERS_SELECTORS);
+    if (!prefix.equals(GateKeys.DEFAULT_PREFIX)) {
+      needed.add(Feature.PREFIX);
+    }
+    if (request.removalDelay().orElse(0) > 0) {
+      needed.add(Feature.DELAY);
+    }
+    for (Feature feature : needed) {
+      if (!version.has(feature)) {
+        roster.diagnostics().add(version.lacks(feature, request.position()));
+      }
+    }
+  }
+
+  /** Those that the base's configuration watches, other than the pullers, with their taints. */
+  private Map<WorkloadId, Taint> otherDaemonSets() {
+    Map<WorkloadId, Taint> others = new LinkedHashMap<>();
     for (Node entry : existing.get("daemonsets").items()) {
-      WorkloadId id =
-          new WorkloadId("DaemonSet", entry.get("namespace").text(), entry.get("name").text(), "");
+      WorkloadId id = GateKeys.daemonSet(entry);
       if (id.name().equals(SAMPLE_DAEMON_SET)
           || gates.stream().anyMatch(gate -> gate.taint().key().equals(GateKeys.of(prefix, id)))) {
         continue;
@@ -184,16 +239,15 @@ final class NidhoggGate implements Gatekeeper {
       if (!request.keepDaemonSets()) {
         refuse(
             watched + ", and its one selector would become that of the gated pools",
-            "Remove it from the base, or set `gate.keepDaemonSets: true` to await it on the gated"
-                + " pools only.");
+            "Remove it from the base, or await it on the gated pools only, with `prePuller: {gate:"
+                + " {keepDaemonSets: true}}`.");
       } else if (!prefix.equals(prefixOfBase())) {
         refuse(
-            watched + ", whose taint another prefix would rename", "Leave out `taintNamePrefix`.");
-      } else {
-        Taint taint = new Taint(GateKeys.of(prefix, id), "", effect);
-        used.forEach(gate -> MutualWait.check(gate, id, taint, placed, roster.diagnostics()));
+            watched + ", whose taint another prefix would rename",
+            "Leave out `taintNamePrefix`. To change the prefix, do so in nidhogg's base, and in"
+                + " that DaemonSet's tolerations and startup taint.");
       }
-      others.add(Nodes.map("name", id.name(), "namespace", id.namespace()));
+      others.put(id, new Taint(GateKeys.of(prefix, id), "", Taint.NO_SCHEDULE));
     }
     return others;
   }

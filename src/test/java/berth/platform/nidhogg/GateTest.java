@@ -184,7 +184,8 @@ class GateTest {
         "eu",
         HUB + GATE + POOLS + gpu + "rules: [{name: r, match: {profiles: [gpu]}, pools: [gpu]}]");
 
-    assertThat(project.compile().succeeds().codes()).containsExactly("pool-not-prepulled");
+    assertThat(project.compile().succeeds().codes())
+        .containsExactly("pool-not-prepulled", "gate-not-run");
     project
         .edit("policies/eu.yaml", "gated: false", "gated: true")
         .compile()
