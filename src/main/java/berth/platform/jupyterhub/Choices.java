@@ -1,7 +1,6 @@
 package berth.platform.jupyterhub;
 
 import berth.diagnostic.Code;
-import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.platform.Survey;
 import berth.policy.Glob;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Applies a profile, and the choices of its options, to a spawner. */
-record Choices(HubValues values, Survey survey) {
+record Choices(HubValues values, ChartVersion version, Survey survey) {
   /** Starts the giver of every value that a user chooses. */
   static final String PROFILE = "profile ";
 
@@ -25,7 +24,7 @@ record Choices(HubValues values, Survey survey) {
   /** Each draft with each choice of the option that matters, and then with any other choice. */
   List<Draft> branch(List<Draft> drafts, String slug, String option, Node definition) {
     Map<String, Node> choices = new LinkedHashMap<>(definition.get("choices").fields());
-    if (definition.get("unlisted_choice", "enabled").isTrue()) {
+    if (version.hasUnlistedChoices() && definition.get("unlisted_choice", "enabled").isTrue()) {
       choices.put("unlisted_choice", definition.get("unlisted_choice"));
     }
     List<Draft> branched = new ArrayList<>();
@@ -34,7 +33,7 @@ record Choices(HubValues values, Survey survey) {
       for (Map.Entry<String, Node> choice : choices.entrySet()) {
         String name = slug + "/" + option + "=" + choice.getKey();
         Spawner chosen = apply(draft.spawner(), choice.getValue(), name);
-        if (Spawner.changesPlacement(choice.getValue().get(OVERRIDE)) || isNamed(name, slug)) {
+        if (chosen.changesPlacement(choice.getValue().get(OVERRIDE)) || isNamed(name, slug)) {
           Map<String, String> more = new LinkedHashMap<>(draft.choices());
           more.put(option, choice.getKey());
           branched.add(new Draft(more, chosen));
@@ -71,17 +70,7 @@ record Choices(HubValues values, Survey survey) {
   }
 
   Spawner apply(Spawner spawner, Node entry, String name) {
-    IgnoredOverrides.find(entry, name)
-        .forEach(
-            (key, message) ->
-                survey
-                    .diagnostics()
-                    .add(
-                        Diagnostic.of(
-                            Code.IGNORED_OVERRIDE,
-                            values.locate(entry.position()),
-                            message,
-                            "Write `" + OVERRIDE + ": {" + key + ": ...}`.")));
+    IgnoredOverrides.warn(entry, OVERRIDE, PROFILE + name, values, survey);
     return spawner.with(entry.get(OVERRIDE), PROFILE + name);
   }
 }

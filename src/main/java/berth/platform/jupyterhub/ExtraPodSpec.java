@@ -3,6 +3,7 @@ package berth.platform.jupyterhub;
 import berth.policy.PodFields;
 import berth.scheduling.Given;
 import berth.scheduling.Setting.Field;
+import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,10 @@ record ExtraPodSpec(HubValues values, String section) {
     return new ExtraPodSpec(values, "scheduling.userPlaceholder");
   }
 
+  /** A null sets the field too: Helm keeps it, and it erases what the chart wrote. */
   boolean sets(Field field) {
     Pointer top = PodFields.STANDARD.holding(field).orElseThrow().first(1);
-    return values.get(section).get(KEY).at(top).isPresent();
+    return !(values.get(section).get(KEY).at(top) instanceof Node.Missing);
   }
 
   /** What the pod has, when the chart's other values give it this. */

@@ -10,6 +10,7 @@ import berth.workload.Profile;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
+import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,9 @@ final class HubRelease {
     HubRelease hub = new HubRelease(release);
     List<ChartPods.Slot> core = hub.corePods();
     Workload deployment = core.get(0).workload();
-    UserServers users = new UserServers(hub.values, deployment.id(), deployment.labels(), survey);
+    UserServers users =
+        new UserServers(
+            hub.values, ChartVersion.of(release), deployment.id(), deployment.labels(), survey);
     return List.of(
         new ChartPods(release, core, true),
         new UserValues(release, deployment.id().name(), hub.values, hub.followers(), users));
@@ -117,13 +120,30 @@ final class HubRelease {
             component.label(),
             Component.STANDARD_LABEL,
             component.label()));
-    return new Workload(
-        new WorkloadId(component.kind(), release.namespace(), name, ""),
-        labels,
-        component.duty(),
-        Profile.NONE,
-        Optional.of(Pod.plain(component.duty().isPuller())),
-        given,
-        values.holder());
+    Workload workload =
+        new Workload(
+            new WorkloadId(component.kind(), release.namespace(), name, ""),
+            labels,
+            component.duty(),
+            Profile.NONE,
+            Optional.of(Pod.plain(component.duty().isPuller())),
+            given,
+            values.holder());
+    return isScaledToZero(component) ? workload.dormant() : workload;
+  }
+
+  private boolean isScaledToZero(Component component) {
+    if (component != Component.PLACEHOLDER && component != Component.USER_SCHEDULER) {
+      return false;
+    }
+    String section = component == Component.PLACEHOLDER ? "userPlaceholder" : "userScheduler";
+    String replicas = "scheduling." + section + ".replicas";
+    Pointer path = release.hints().valuesAt().then(Pointer.parse(replicas));
+    // A number that comes from elsewhere may be any.
+    boolean hidden =
+        release.otherValues().stream().anyMatch(other -> path.startsWith(other.sets()))
+            || (release.hints().valuesAt().length() > 0
+                && release.values().at(Pointer.parse(replicas)).isNull());
+    return !hidden && values.get(replicas).text().equals("0");
   }
 }

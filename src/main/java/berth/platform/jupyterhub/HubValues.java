@@ -6,6 +6,7 @@ import berth.platform.Resources;
 import berth.scheduling.Given;
 import berth.scheduling.Preference;
 import berth.scheduling.RequiredAffinity;
+import berth.scheduling.Selection;
 import berth.scheduling.Setting;
 import berth.scheduling.Term;
 import berth.yaml.Node;
@@ -22,7 +23,7 @@ import java.util.TreeMap;
  * @param holder the object that has them, to point at where a value has no line of its own
  */
 record HubValues(Node values, Node defaults, Position holder) {
-  private static final String GIVER = "the chart's values";
+  static final String GIVER = "the chart's values";
 
   /** Values that Helm has merged with the defaults already. */
   static HubValues complete(Node values, Position holder) {
@@ -42,9 +43,14 @@ record HubValues(Node values, Node defaults, Position holder) {
     return value instanceof Node.Missing ? defaults.at(path) : value;
   }
 
-  /** A map's fields, which Helm sorts on their way to the hub. */
+  /** A map's fields. Helm sorts written ones on their way to the hub. */
   Map<String, Node> asTheHubReads(Node map) {
-    return defaults.isNull() ? map.fields() : new TreeMap<>(map.fields());
+    if (defaults.isNull() || map.keys().isEmpty()) {
+      return map.fields();
+    }
+    Map<String, Node> sorted = new TreeMap<>(HelmKeyOrder::compare);
+    sorted.putAll(map.fields());
+    return sorted;
   }
 
   List<Given> tolerations(String... lists) {
@@ -55,8 +61,15 @@ record HubValues(Node values, Node defaults, Position holder) {
     return located(given);
   }
 
-  List<Given> selector(String map) {
-    return located(Given.selector(get(map), GIVER));
+  /** Helm keeps a null in it, which the API server stores as "". */
+  List<Given> selector(String dotted) {
+    Node map = get(dotted);
+    List<Given> given = new ArrayList<>();
+    map.textsByKey()
+        .forEach(
+            (key, value) ->
+                given.add(new Given(new Selection(key, value), GIVER, map.positionOf(key))));
+    return located(given);
   }
 
   /** The {@code matchNodePurpose} of the "core" or the "user" pods. */

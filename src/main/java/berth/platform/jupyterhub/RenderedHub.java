@@ -27,11 +27,17 @@ record RenderedHub(Mounts hub, UserServers users, Optional<String> obstacle) imp
     Mounts hub =
         Mounts.find(deployment, container -> container.get("name").text().equals("hub"))
             .orElse(new Mounts(deployment, 0));
+    return new RenderedHub(hub, userServers(hub, survey), obstacle(hub));
+  }
+
+  /** The pods that this hub spawns, by the values in its Secret. */
+  static UserServers userServers(Mounts hub, Survey survey) {
+    Manifest deployment = hub.owner();
     WorkloadId id =
         new WorkloadId(deployment.kind(), survey.namespaceOf(deployment), deployment.name(), "");
-    UserServers users =
-        new UserServers(HubSecret.values(hub, survey), id, JupyterHub.labelsOf(deployment), survey);
-    return new RenderedHub(hub, users, obstacle(hub));
+    HubValues values = HubSecret.values(hub, survey);
+    Map<String, String> labels = JupyterHub.labelsOf(deployment);
+    return new UserServers(values, ChartVersion.ofRendered(values, labels), id, labels, survey);
   }
 
   private static Optional<String> obstacle(Mounts hub) {

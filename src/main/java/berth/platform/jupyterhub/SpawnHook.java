@@ -1,7 +1,10 @@
 package berth.platform.jupyterhub;
 
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.platform.Delivery;
 import berth.platform.Resources;
+import berth.platform.jupyterhub.UserServers.Audience;
 import berth.platform.jupyterhub.UserServers.Offer;
 import berth.platform.jupyterhub.UserServers.Variant;
 import berth.resolve.Placed;
@@ -45,17 +48,60 @@ final class SpawnHook {
   static Optional<String> source(
       UserServers users, Delivery delivery, Function<Workload, Placement> asSpawned) {
     SpawnHook hook = new SpawnHook(delivery, asSpawned);
-    Map<String, Object> byDefault = hook.edit(users.workloads().get(0));
-    List<Object> profiles = new ArrayList<>();
-    for (Offer offer : users.offers()) {
-      hook.profile(offer, byDefault).ifPresent(profiles::add);
-    }
-    if (byDefault.isEmpty() && profiles.isEmpty()) {
+    List<Map<String, Object>> audiences = users.audiences().stream().map(hook::audience).toList();
+    boolean idle = audiences.stream().allMatch(SpawnHook::changesNothing);
+    checkVersion(users, idle, delivery);
+    if (idle) {
       return Optional.empty();
     }
-    String json = JsonWriter.writeForCluster(Nodes.map("default", byDefault, "profiles", profiles));
+    Map<String, Object> policy = audiences.get(0);
+    if (audiences.size() > 1) {
+      policy.put("groups", audiences.subList(1, audiences.size()));
+    }
+    String json = JsonWriter.writeForCluster(policy);
     // In JSON a quote can only be inside a string, where this escape means the same.
     return Optional.of(TEMPLATE.replace(SLOT, "r'''\n" + json.replace("'", "\\u0027") + "'''"));
+  }
+
+  private static void checkVersion(UserServers users, boolean idle, Delivery delivery) {
+    ChartVersion version = users.version();
+    if (version.isKnown()) {
+      return;
+    }
+    String chart = "version " + version.written() + " of JupyterHub's chart";
+    String remedy =
+        "Use a chart from %d.0.0 to %d.x."
+            .formatted(ChartVersion.OLDEST_MAJOR, ChartVersion.NEWEST_MAJOR);
+    boolean refused = version.isTooOld() && !idle;
+    delivery
+        .diagnostics()
+        .add(
+            Diagnostic.of(
+                    refused ? Code.UNSUPPORTED_VERSION : Code.UNSEEN_PLACEMENT,
+                    delivery.app().position(),
+                    refused
+                        ? "berth cannot place the user servers of " + chart
+                        : "berth does not know "
+                            + chart
+                            + ", so its user servers may differ from the plan",
+                    remedy)
+                .note("the hub is here", users.workloads().get(0).position()));
+  }
+
+  private Map<String, Object> audience(Audience audience) {
+    Map<String, Object> byDefault = edit(audience.plain());
+    List<Object> profiles = new ArrayList<>();
+    for (Offer offer : audience.offers()) {
+      profile(offer, byDefault).ifPresent(profiles::add);
+    }
+    Map<String, Object> policy =
+        audience.overrides().isEmpty() ? Nodes.map() : Nodes.map("overrides", audience.overrides());
+    policy.putAll(Nodes.map("default", byDefault, "profiles", profiles));
+    return policy;
+  }
+
+  private static boolean changesNothing(Map<String, Object> audience) {
+    return Map.of().equals(audience.get("default")) && List.of().equals(audience.get("profiles"));
   }
 
   private Optional<Object> profile(Offer offer, Map<String, Object> byDefault) {

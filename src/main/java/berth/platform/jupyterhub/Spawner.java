@@ -11,26 +11,44 @@ import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** KubeSpawner's traits that decide a pod's placement, as overrides change them one by one. */
 final class Spawner {
+  private static final String TOLERATIONS = "tolerations";
+  private static final String SELECTOR = "node_selector";
+  private static final String REQUIRED = "node_affinity_required";
+  private static final String PREFERRED = "node_affinity_preferred";
+
+  /** Replaces whole fields of the pod, after all else. */
+  private static final String POD_CONFIG = "extra_pod_config";
+
+  private static final String LIMITS = "extra_resource_limits";
+  private static final String GUARANTEES = "extra_resource_guarantees";
+  private static final String CONTAINER_CONFIG = "extra_container_config";
+
   /** The traits, as an override names them. */
   static final List<String> PLACEMENT_TRAITS =
-      List.of(
-          "tolerations",
-          "node_selector",
-          "node_affinity_required",
-          "node_affinity_preferred",
-          "extra_pod_config");
+      List.of(TOLERATIONS, SELECTOR, REQUIRED, PREFERRED, POD_CONFIG);
 
-  private static final List<String> RESOURCE_TRAITS =
-      List.of("extra_resource_limits", "extra_resource_guarantees");
+  /** With those that ask for resources, such as a GPU. */
+  static final List<String> TRAITS =
+      Stream.concat(PLACEMENT_TRAITS.stream(), Stream.of(LIMITS, GUARANTEES, CONTAINER_CONFIG))
+          .toList();
+
+  private static final Map<String, String> CHART_VALUES =
+      Map.of(
+          SELECTOR, "singleuser.nodeSelector",
+          POD_CONFIG, "singleuser.extraPodConfig",
+          LIMITS, "singleuser.extraResource.limits",
+          GUARANTEES, "singleuser.extraResource.guarantees");
 
   private static final Map<String, String> PYTHON_NAMES =
       Map.of(
@@ -38,108 +56,141 @@ final class Spawner {
           "match_expressions", "matchExpressions",
           "match_fields", "matchFields");
 
-  private final Map<Field, List<Given>> traits = new EnumMap<>(Field.class);
+  /** Traits that someone has set. */
+  private record Layer(Node traits, String giver) {}
 
-  /** {@code extra_pod_config}, which replaces whole fields after all else. */
-  private final Map<Field, List<Given>> podConfig = new EnumMap<>(Field.class);
+  private final HubValues values;
+  private final ChartVersion version;
+  private final Map<String, Node> traits;
 
-  /** The traits that were last given as a dict, which the next dict merges into. */
-  private final Map<Field, Node> dicts = new EnumMap<>(Field.class);
+  /** The latest comes first. */
+  private final List<Layer> layers;
 
-  private final SortedSet<String> resources = new TreeSet<>();
+  private Spawner(
+      HubValues values, ChartVersion version, Map<String, Node> traits, List<Layer> layers) {
+    this.values = values;
+    this.version = version;
+    this.traits = traits;
+    this.layers = layers;
+  }
 
-  private Spawner() {}
-
-  /** As the chart and {@code hub.config} set it up, before any profile. */
-  static Spawner of(HubValues values) {
-    Spawner spawner = new Spawner();
-    spawner.traits.put(
-        Field.TOLERATION,
-        values.tolerations("scheduling.userPods.tolerations", "singleuser.extraTolerations"));
-    spawner.traits.put(Field.NODE_SELECTOR, values.selector("singleuser.nodeSelector"));
-    spawner.traits.put(
-        Field.REQUIRED_AFFINITY,
-        values.required("user", values.get("singleuser.extraNodeAffinity.required")));
-    spawner.traits.put(
-        Field.PREFERRED_AFFINITY,
-        values.preferred("user", values.get("singleuser.extraNodeAffinity.preferred")));
-    spawner.configurePod(values.get("singleuser.extraPodConfig"), "singleuser.extraPodConfig");
-    spawner.resources.addAll(Pod.extendedResources(values.get("singleuser.extraResource.limits")));
-    spawner.resources.addAll(
-        Pod.extendedResources(values.get("singleuser.extraResource.guarantees")));
-    Node config = values.get("hub.config.KubeSpawner");
-    // Configuration replaces a dict, where a profile merges into it.
-    if (config.get("node_selector").isPresent()) {
-      spawner.traits.remove(Field.NODE_SELECTOR);
+  /** As the chart and {@code hub.config} set it up, before any override. */
+  static Spawner of(HubValues values, ChartVersion version) {
+    Node chart = new Node.Missing(values.holder());
+    for (Map.Entry<String, String> value : CHART_VALUES.entrySet()) {
+      chart = Nodes.with(chart, Pointer.of(value.getKey()), values.get(value.getValue()));
     }
-    if (config.get("extra_pod_config").isPresent()) {
-      spawner.podConfig.clear();
-    }
-    return spawner.with(config, "hub.config");
+    return new Spawner(values, version, Map.of(), List.of())
+        .with(new Layer(chart, HubValues.GIVER), false)
+        .with(new Layer(values.get("hub.config.KubeSpawner"), "hub.config"), false);
   }
 
   /** Whether an override bears on which pools take the pod. */
-  static boolean changesPlacement(Node override) {
-    return PLACEMENT_TRAITS.stream().anyMatch(trait -> override.get(trait).isPresent())
-        || RESOURCE_TRAITS.stream()
-            .anyMatch(trait -> !Pod.extendedResources(override.get(trait)).isEmpty());
+  boolean changesPlacement(Node override) {
+    for (String trait : List.of(LIMITS, GUARANTEES)) {
+      Node resources = override.get(trait);
+      if (version.mergesOverrides()
+          ? resources.fields().keySet().stream().anyMatch(name -> name.contains("/"))
+          : resources.isPresent()) {
+        return true;
+      }
+    }
+    return override.get(CONTAINER_CONFIG, "resources").isPresent()
+        || PLACEMENT_TRAITS.stream().anyMatch(trait -> override.get(trait).isPresent());
   }
 
-  /** With a {@code kubespawner_override}: lists replace, and dicts merge. */
+  /** With the override of a group, a profile or a choice. */
   Spawner with(Node override, String giver) {
-    Spawner next = new Spawner();
-    next.traits.putAll(traits);
-    next.podConfig.putAll(podConfig);
-    next.resources.addAll(resources);
-    next.dicts.putAll(dicts);
-    next.setList(Field.TOLERATION, override.get("tolerations"), giver, Given::tolerations);
-    next.setList(
-        Field.REQUIRED_AFFINITY, override.get("node_affinity_required"), giver, Given::required);
-    next.setList(
-        Field.PREFERRED_AFFINITY, override.get("node_affinity_preferred"), giver, Given::preferred);
-    mergeSelector(next.traits, override.get("node_selector"), giver);
-    next.configurePod(override.get("extra_pod_config"), giver);
-    RESOURCE_TRAITS.forEach(
-        trait -> next.resources.addAll(Pod.extendedResources(override.get(trait))));
-    return next;
+    return with(new Layer(override, giver), version.mergesOverrides());
   }
 
-  private void setList(
-      Field field, Node value, String giver, BiFunction<Node, String, List<Given>> read) {
-    if (value.isNull()) {
-      return;
+  private Spawner with(Layer layer, boolean merging) {
+    Map<String, Node> next = new TreeMap<>(traits);
+    for (String name : TRAITS) {
+      Node value = layer.traits().get(name);
+      // These are dicts from the start; the others only once they are given as one.
+      boolean isDict =
+          trait(name) instanceof Node.Mapping
+              || !List.of(TOLERATIONS, REQUIRED, PREFERRED).contains(name);
+      if (value.isPresent()) {
+        next.put(name, merging && isDict ? merged(trait(name), value) : value);
+      }
     }
-    Node earlier = dicts.remove(field);
-    Node merged = earlier == null ? value : merge(earlier, value);
-    if (merged instanceof Node.Mapping) {
-      dicts.put(field, merged);
-    }
-    traits.put(field, read.apply(asList(merged), giver));
+    List<Layer> more = new ArrayList<>(layers);
+    more.add(0, layer);
+    return new Spawner(values, version, next, more);
   }
 
-  private static Node merge(Node earlier, Node later) {
-    if (!(earlier instanceof Node.Mapping && later instanceof Node.Mapping)) {
+  /** Dicts merge at every depth, and a null removes its key. */
+  private Node merged(Node earlier, Node later) {
+    if (!(later instanceof Node.Mapping)) {
       return later;
     }
-    Node merged = earlier;
-    for (Map.Entry<String, Node> entry : later.fields().entrySet()) {
-      merged =
-          Nodes.with(
-              merged,
-              Pointer.of(entry.getKey()),
-              merge(earlier.get(entry.getKey()), entry.getValue()));
-    }
-    return merged;
+    Map<String, Node> fields = new LinkedHashMap<>(values.asTheHubReads(earlier));
+    values
+        .asTheHubReads(later)
+        .forEach(
+            (key, value) -> {
+              if (value.isNull()) {
+                fields.remove(key);
+              } else {
+                fields.put(key, merged(earlier.get(key), value));
+              }
+            });
+    // Without written keys, the fields keep this order.
+    return new Node.Mapping(fields, List.of(), later.position());
   }
 
-  /**
-   * Newer KubeSpawners take a dict for a list, in the order of its keys. All take an item's fields
-   * by their Python names too.
-   */
-  private static Node asList(Node value) {
-    List<Node> items = new ArrayList<>(value.items());
-    items.addAll(new TreeMap<>(value.fields()).values());
+  private Node trait(String name) {
+    return traits.getOrDefault(name, new Node.Missing(values.holder()));
+  }
+
+  /** The layer that set this place last. */
+  private Layer layerOf(Pointer path) {
+    return layers.stream()
+        .filter(layer -> !(layer.traits().at(path) instanceof Node.Missing))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The placement of the pod that it makes. */
+  List<Given> given() {
+    Map<Field, List<Given>> fields = new EnumMap<>(Field.class);
+    fields.put(
+        Field.TOLERATION,
+        list(TOLERATIONS, Given::tolerations)
+            .orElseGet(
+                () ->
+                    values.tolerations("scheduling.userPods.tolerations", UserValues.TOLERATIONS)));
+    fields.put(Field.NODE_SELECTOR, selector(trait(SELECTOR), Pointer.of(SELECTOR)));
+    fields.put(
+        Field.REQUIRED_AFFINITY,
+        list(REQUIRED, Given::required)
+            .orElseGet(() -> values.required("user", values.get(UserValues.REQUIRED))));
+    fields.put(
+        Field.PREFERRED_AFFINITY,
+        list(PREFERRED, Given::preferred)
+            .orElseGet(() -> values.preferred("user", values.get(UserValues.PREFERRED))));
+    fields.putAll(podConfig());
+    return fields.values().stream().flatMap(List::stream).toList();
+  }
+
+  private Optional<List<Given>> list(String name, BiFunction<Node, String, List<Given>> read) {
+    return Optional.ofNullable(traits.get(name))
+        .map(value -> read.apply(asList(value), layerOf(Pointer.of(name)).giver()));
+  }
+
+  /** A list's items, or a dict's in the order of its keys, as KubeSpawner 7 takes them. */
+  static List<Node> items(Node listOrDict) {
+    List<Node> items = new ArrayList<>(listOrDict.items());
+    items.addAll(new TreeMap<>(listOrDict.fields()).values());
     items.removeIf(Node::isNull);
+    return items;
+  }
+
+  /** KubeSpawner takes an item's fields by their Python names too. */
+  private static Node asList(Node value) {
+    List<Node> items = items(value);
     PYTHON_NAMES.forEach(
         (python, name) ->
             items.replaceAll(
@@ -150,43 +201,61 @@ final class Spawner {
     return new Node.Sequence(items, value.position());
   }
 
-  private static void mergeSelector(Map<Field, List<Given>> fields, Node selector, String giver) {
-    if (selector.isNull()) {
-      return;
-    }
-    List<Given> merged = new ArrayList<>(fields.getOrDefault(Field.NODE_SELECTOR, List.of()));
-    merged.removeIf(old -> selector.fields().containsKey(((Selection) old.setting()).key()));
-    merged.addAll(Given.selector(selector, giver));
-    merged.removeIf(one -> ((Selection) one.setting()).value() == null);
-    fields.put(Field.NODE_SELECTOR, merged);
-  }
-
-  private void configurePod(Node config, String giver) {
-    if (config.get("tolerations").isPresent()) {
-      podConfig.put(Field.TOLERATION, Given.tolerations(config.get("tolerations"), giver));
-    }
-    mergeSelector(podConfig, config.get("nodeSelector"), giver);
-    mergeSelector(podConfig, config.get("node_selector"), giver);
-    if (config.get("affinity").isPresent()) {
-      Node affinity = config.get("affinity", "nodeAffinity");
-      podConfig.put(
-          Field.REQUIRED_AFFINITY,
-          Given.required(affinity.get(RequiredAffinity.FIELD, RequiredAffinity.TERMS), giver));
-      podConfig.put(
-          Field.PREFERRED_AFFINITY, Given.preferred(affinity.get(Preference.FIELD), giver));
-    }
-  }
-
-  /** The placement of the pod that it makes. */
-  List<Given> given() {
+  /** A null that no merge has removed reaches the API server, which stores it as "". */
+  private List<Given> selector(Node selector, Pointer path) {
     List<Given> given = new ArrayList<>();
-    for (Field field : Field.values()) {
-      given.addAll(podConfig.getOrDefault(field, traits.getOrDefault(field, List.of())));
-    }
+    selector
+        .fields()
+        .forEach(
+            (key, value) -> {
+              Layer layer = layerOf(path.then(key));
+              given.add(
+                  new Given(
+                      new Selection(key, value.text()),
+                      layer.giver(),
+                      layer.traits().at(path).positionOf(key)));
+            });
     return given;
   }
 
+  /** The fields that {@code extra_pod_config} replaces. Of two spellings, the later one counts. */
+  private Map<Field, List<Given>> podConfig() {
+    Map<Field, List<Given>> fields = new EnumMap<>(Field.class);
+    for (Map.Entry<String, Node> field : values.asTheHubReads(trait(POD_CONFIG)).entrySet()) {
+      Pointer path = Pointer.of(POD_CONFIG, field.getKey());
+      Node value = field.getValue();
+      String giver = layerOf(path).giver();
+      switch (field.getKey()) {
+        case TOLERATIONS -> fields.put(Field.TOLERATION, Given.tolerations(value, giver));
+        case SELECTOR, "nodeSelector" -> fields.put(Field.NODE_SELECTOR, selector(value, path));
+        case "affinity" -> {
+          Node node = value.get("nodeAffinity");
+          fields.put(
+              Field.REQUIRED_AFFINITY,
+              Given.required(node.get(RequiredAffinity.FIELD, RequiredAffinity.TERMS), giver));
+          fields.put(Field.PREFERRED_AFFINITY, Given.preferred(node.get(Preference.FIELD), giver));
+        }
+        default -> {}
+      }
+    }
+    return fields;
+  }
+
+  /** Whether the placement has a field such as <code>{username}</code>, which a spawn fills in. */
+  boolean variesByUser() {
+    return podConfig().values().stream()
+        .flatMap(List::stream)
+        .anyMatch(one -> one.setting().toString().matches("(?s).*\\{\\w+}.*"));
+  }
+
   Pod pod() {
-    return new Pod(false, false, "", resources);
+    Node whole = trait(CONTAINER_CONFIG).get("resources");
+    SortedSet<String> resources =
+        Pod.extendedResources(whole.isPresent() ? whole.get("limits") : trait(LIMITS));
+    resources.addAll(
+        Pod.extendedResources(whole.isPresent() ? whole.get("requests") : trait(GUARANTEES)));
+    Node config = trait(POD_CONFIG);
+    return new Pod(
+        false, false, config.get("nodeName").textOr(config.get("node_name").text()), resources);
   }
 }

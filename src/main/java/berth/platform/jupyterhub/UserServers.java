@@ -11,6 +11,7 @@ import berth.workload.Workload;
 import berth.workload.WorkloadId;
 import berth.yaml.Node;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import java.util.TreeMap;
 
 /**
  * The sorts of pod that one hub spawns: the default, and each profile with each combination of the
- * choices that matter to placement.
+ * choices that matter to placement; and all those again for users whose groups change placement.
  */
 final class UserServers {
   static final String KIND = "UserServer";
@@ -33,16 +34,30 @@ final class UserServers {
    */
   record Offer(String slug, String displayName, List<Variant> variants) {}
 
+  /**
+   * The pods of the users who get these entries of {@code group_overrides}.
+   *
+   * @param plain the pod without a profile
+   */
+  record Audience(List<String> overrides, Workload plain, List<Offer> offers) {}
+
   private final HubValues values;
+  private final ChartVersion version;
   private final WorkloadId id;
   private final Map<String, String> labels;
   private final Survey survey;
-  private final List<Offer> offers = new ArrayList<>();
+  private final List<Audience> audiences = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
 
   /** The names of the pods follow the hub's, and their labels its install's. */
-  UserServers(HubValues values, WorkloadId hub, Map<String, String> hubLabels, Survey survey) {
+  UserServers(
+      HubValues values,
+      ChartVersion version,
+      WorkloadId hub,
+      Map<String, String> hubLabels,
+      Survey survey) {
     this.values = values;
+    this.version = version;
     this.survey = survey;
     this.id =
         new WorkloadId(KIND, hub.namespace(), hub.name().replaceFirst("hub$|$", "singleuser"), "");
@@ -52,23 +67,41 @@ final class UserServers {
     labels.put(Component.STANDARD_LABEL, "singleuser-server");
     labels.putAll(values.get("singleuser.extraLabels").textsByKey());
     UnseenConfig.check(values, survey);
-    Spawner spawner = Spawner.of(values);
-    addWorkload("", new Draft(Map.of(), spawner));
-    Node configured = values.get("hub.config.KubeSpawner.profile_list");
-    for (Node profile :
-        (configured.isPresent() ? configured : values.get("singleuser.profileList")).items()) {
-      addProfile(profile, spawner);
+    Spawner spawner = Spawner.of(values, version);
+    addAudience(List.of(), spawner, survey);
+    GroupOverrides groups = new GroupOverrides(values, version, spawner, survey);
+    for (List<String> overrides : groups.combinations()) {
+      addAudience(overrides, groups.apply(spawner, overrides), silent());
     }
   }
 
-  private void addProfile(Node profile, Spawner spawner) {
-    String displayName = profile.get("display_name").text();
-    String derived = Slugs.of(displayName);
-    String slug = profile.get("slug").textOr(derived.isEmpty() ? displayName : derived);
-    if (offers.stream().anyMatch(earlier -> earlier.slug().equals(slug))) {
-      return;
+  private void addAudience(List<String> overrides, Spawner spawner, Survey reporting) {
+    Node configured = values.get("hub.config.KubeSpawner.profile_list");
+    List<Node> profiles =
+        Spawner.items(configured.isPresent() ? configured : values.get("singleuser.profileList"));
+    Workload plain = workload(overrides, "", new Draft(Map.of(), spawner));
+    // Where there are profiles, a spawn that names none gets the default one.
+    if (!profiles.isEmpty() && !UnseenConfig.mayChangeProfiles(values)) {
+      plain = plain.dormant();
     }
-    Choices chooser = new Choices(values, survey);
+    workloads.add(plain);
+    Map<String, Offer> offers = new LinkedHashMap<>();
+    Choices chooser = new Choices(values, version, reporting);
+    for (Node profile : profiles) {
+      String displayName = profile.get("display_name").text();
+      String derived = Slugs.of(displayName);
+      offers.computeIfAbsent(
+          profile.get("slug").textOr(derived.isEmpty() ? displayName : derived),
+          slug -> offer(overrides, slug, profile, spawner, chooser));
+    }
+    offers
+        .values()
+        .forEach(offer -> offer.variants().forEach(one -> workloads.add(one.workload())));
+    audiences.add(new Audience(overrides, plain, List.copyOf(offers.values())));
+  }
+
+  private Offer offer(
+      List<String> overrides, String slug, Node profile, Spawner spawner, Choices chooser) {
     List<Draft> drafts = List.of(new Draft(Map.of(), chooser.apply(spawner, profile, slug)));
     for (Map.Entry<String, Node> option :
         values.asTheHubReads(profile.get("profile_options")).entrySet()) {
@@ -76,26 +109,31 @@ final class UserServers {
     }
     List<Variant> variants = new ArrayList<>();
     for (Draft draft : drafts) {
-      variants.add(new Variant(draft.choices(), addWorkload(slug, draft)));
+      variants.add(new Variant(draft.choices(), workload(overrides, slug, draft)));
     }
+    String displayName = profile.get("display_name").text();
     boolean certain = profile.get("slug").isPresent() || Slugs.isCertain(displayName);
-    offers.add(new Offer(slug, certain ? "" : displayName, variants));
+    return new Offer(slug, certain ? "" : displayName, variants);
   }
 
-  private Workload addWorkload(String slug, Draft draft) {
-    List<String> names = new ArrayList<>(slug.isEmpty() ? List.of() : List.of(slug));
-    StringBuilder part = new StringBuilder(slug);
+  private Workload workload(List<String> overrides, String slug, Draft draft) {
+    List<String> names = new ArrayList<>();
+    overrides.forEach(key -> names.add(GroupOverrides.NAME + key));
+    if (!slug.isEmpty()) {
+      names.add(slug);
+    }
+    List<String> part = new ArrayList<>(names);
     draft
         .choices()
         .forEach(
             (option, choice) -> {
               names.add(slug + "/" + option + "=" + choice);
-              part.append('/').append(option).append('=').append(choice);
+              part.add(option + "=" + choice);
             });
     List<Given> given = values.located(draft.spawner().given());
     Map<String, String> chosen = new TreeMap<>();
     for (Given one : given) {
-      if (one.giver().startsWith(Choices.PROFILE)
+      if ((one.giver().startsWith(Choices.PROFILE) || one.giver().startsWith(GroupOverrides.GIVER))
           && one.setting() instanceof Selection selection
           && selection.value() != null) {
         chosen.put(selection.key(), selection.value());
@@ -104,18 +142,17 @@ final class UserServers {
     // No pool can be checked against text that the user has yet to type.
     boolean typedIn =
         draft.choices().containsValue("unlisted_choice")
-            && chosen.values().stream().anyMatch(value -> value.contains("{value}"));
-    Workload workload =
-        new Workload(
-            new WorkloadId(KIND, id.namespace(), id.name(), part.toString()),
-            labels,
-            Duty.USER_SERVER,
-            new Profile(names, chosen),
-            typedIn ? Optional.empty() : Optional.of(draft.spawner().pod()),
-            given,
-            values.holder());
-    workloads.add(workload);
-    return workload;
+            && given.stream().anyMatch(one -> one.setting().toString().contains("{value}"));
+    return new Workload(
+        new WorkloadId(KIND, id.namespace(), id.name(), String.join("/", part)),
+        labels,
+        Duty.USER_SERVER,
+        new Profile(names, chosen),
+        typedIn || draft.spawner().variesByUser()
+            ? Optional.empty()
+            : Optional.of(draft.spawner().pod()),
+        given,
+        values.holder());
   }
 
   /** The default comes first. */
@@ -125,17 +162,27 @@ final class UserServers {
 
   /** The same workloads, in the same order, under values with other {@code singleuser} defaults. */
   List<Workload> respawn(HubValues other) {
-    Survey silent =
-        new Survey(
-            survey.base(),
-            survey.namespace(),
-            survey.profileGlobs(),
-            survey.onyxiaRoles(),
-            new Diagnostics());
-    return new UserServers(other, id, labels, silent).workloads;
+    return new UserServers(other, version, id, labels, silent()).workloads;
   }
 
-  List<Offer> offers() {
-    return offers;
+  /** For a second pass over what has been reported once. */
+  private Survey silent() {
+    return new Survey(
+        survey.base(),
+        survey.namespace(),
+        survey.profileGlobs(),
+        survey.onyxiaRoles(),
+        new Diagnostics());
+  }
+
+  /**
+   * Users without overrides come first, and the rest in {@link GroupOverrides#combinations}' order.
+   */
+  List<Audience> audiences() {
+    return audiences;
+  }
+
+  ChartVersion version() {
+    return version;
   }
 }

@@ -50,6 +50,7 @@ record UserValues(
               "singleuser.profileList",
               "singleuser.extraPodConfig",
               "hub.config.KubeSpawner",
+              "hub.config.Spawner." + GroupOverrides.TRAIT,
               "prePuller.continuous.enabled",
               "prePuller.hook.enabled",
               "proxy.https.enabled",
@@ -107,7 +108,8 @@ record UserValues(
         String remedy =
             "Give it to both, with a rule that matches both."
                 + (from.duty() == Duty.PLACEHOLDER || to.duty() == Duty.PLACEHOLDER
-                    ? " Or set `scheduling.userPlaceholder.enabled: false` in the release."
+                    ? " Or give the release the values `scheduling: {userPlaceholder: {enabled:"
+                          + " false}}`."
                     : "");
         delivery.requireShared(from, to, Field.NODE_SELECTOR, value, remedy);
         delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value, remedy);
@@ -146,8 +148,13 @@ record UserValues(
             first,
             change,
             "with `matchNodePurpose: require`, the chart makes further terms alternatives",
-            "Set `scheduling.userPods.nodeAffinity.matchNodePurpose` to `ignore`, and select on the"
-                + " purpose in a rule.");
+            "Give the release the values `scheduling: {userPods: {nodeAffinity: {matchNodePurpose:"
+                + " ignore}}}`, and add the rule `{name: user-nodes-of-"
+                + delivery.app().name()
+                + ", match: {apps: [\""
+                + delivery.app().name()
+                + "\"], roles: [user]},"
+                + " nodeSelector: {hub.jupyter.org/node-purpose: user}}`.");
       }
     }
     if (!changes.required().isEmpty()) {

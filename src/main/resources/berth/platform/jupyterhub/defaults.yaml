@@ -6,7 +6,7 @@ proxy:
   https: {enabled: false, type: letsencrypt}
 scheduling:
   userScheduler: {enabled: true}
-  userPlaceholder: {enabled: true}
+  userPlaceholder: {enabled: true, replicas: 0}
   corePods:
     nodeAffinity: {matchNodePurpose: prefer}
     tolerations:

@@ -14,9 +14,18 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Runs a deployed hub's configuration under the real Python. */
-record Hub(Map<String, JsonNode> objects) {
+/**
+ * Runs a deployed hub's configuration under the real Python. Among a spawn's options, {@code
+ * groups} are the user's.
+ *
+ * @param kubeSpawner the release that the stand-in behaves as
+ */
+record Hub(Map<String, JsonNode> objects, String kubeSpawner) {
   private static final Path STAND_IN = Path.of("src/test/resources/berth/platform/jupyterhub");
+
+  Hub(Map<String, JsonNode> objects) {
+    this(objects, "7.1");
+  }
 
   /** The spec of each pod that one user gets from spawns with these options, in YAML. */
   List<JsonNode> spawnInTurn(String... options) {
@@ -47,6 +56,7 @@ record Hub(Map<String, JsonNode> objects) {
             "users", users);
     return Yaml.json(
         Programs.command("python", "-B", "-X", "utf8", STAND_IN.resolve("hub.py"))
+            .env("KUBESPAWNER_VERSION", kubeSpawner)
             .stdin(Yaml.tree(job).toString())
             .output());
   }

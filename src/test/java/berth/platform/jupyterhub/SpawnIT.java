@@ -181,7 +181,7 @@ class SpawnIT {
     "RENDERED, def, 'c.Spawner.pre_spawn_hook = lambda s: setattr(s, \"modify_pod_hook\", own)'",
     "FLUX, async def, c.KubeSpawner.modify_pod_hook = own",
     "FLUX, def, 'c.KubeSpawner.profile_list = [dict(slug=\"x\","
-        + " kubespawner_override=dict(modify_pod_hook=own))]'"
+        + " kubespawner_override=dict(modify_pod_hook=lambda s: own))]'"
   })
   void runsAfterTheOperatorsHookOnceASpawn(Route route, String def, String install) {
     String values =
@@ -288,6 +288,29 @@ class SpawnIT {
 
     assertThat(pod).isEqualTo(Where.planned(project).get("Deployment/hub"));
     assertThat(pod.tolerated()).containsExactlyInAnyOrder("own", "spot");
+  }
+
+  @Test
+  void aNullInExtraPodSpecErasesTheChartsField() {
+    String values =
+        "hub: {nodeSelector: {own: x}, extraPodSpec: {nodeSelector: null, affinity: null}}";
+
+    Where pod = Where.ofObject(deploy(Route.FLUX, values, REGION).objects().get("Deployment/hub"));
+
+    assertThat(pod).isEqualTo(Where.planned(project).get("Deployment/hub"));
+    assertThat(pod.selector()).isEqualTo(Map.of("region", "eu"));
+  }
+
+  @Test
+  void aNullInTheUsersSelectorIsAnEmptyValue() {
+    Hub hub = deploy(Route.FLUX, "singleuser: {nodeSelector: {tier: null}}", REGION);
+
+    Where user = Where.ofPod(hub.spawnInTurn("{}").get(0));
+
+    assertThat(user.selector()).containsEntry("tier", "");
+    assertThat(Where.planned(project).get(USER)).isEqualTo(user);
+    assertThat(Where.planned(project).get("DaemonSet/hook-image-puller").selector())
+        .isEqualTo(user.selector());
   }
 
   @Test

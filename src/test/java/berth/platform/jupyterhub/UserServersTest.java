@@ -225,10 +225,72 @@ class UserServersTest {
   }
 
   @Test
-  void saysHowToSendAReleasesPullersWhereThePlaceholderDoesNotGo() {
-    String rule = "rules: [{name: r, match: {roles: [prePuller]}, nodeSelector: {a: b}}]";
+  void aSelectorThatNamesTheUserIsNotCheckedAgainstThePools() {
+    String values = "singleuser: {extraPodConfig: {nodeSelector: {owner: '{username}'}}}";
 
-    released("{}", rule).compile().isRefused("cannot-place").says("userPlaceholder.enabled: false");
-    released("scheduling: {userPlaceholder: {enabled: false}}", rule).compile().succeeds();
+    rendered(values, "pools: {own: {labels: {owner: ada}}}").compile().succeeds();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "4.1.0 | extra_resource_limits: {nvidia.com/gpu: null}",
+        "2.0.0 | extra_resource_limits: {}",
+        "4.1.0 | extra_container_config: {resources: {limits: {cpu: 1}}}"
+      })
+  void aChoiceCanTakeAwayTheGpuThatOpensAPool(String chart, String override) {
+    String values =
+        """
+        singleuser:
+          nodeSelector: {pool: gpu}
+          extraResource: {limits: {nvidia.com/gpu: "1"}}
+          profileList:
+            - slug: p
+              profile_options: {gpu: {choices: {one: {}, none: {kubespawner_override: {%s}}}}}
+        prePuller: {hook: {enabled: false}, continuous: {enabled: false}}
+        """;
+    String pools =
+        """
+        extendedResourceToleration: true
+        pools:
+          core: {labels: {pool: core}}
+          gpu: {labels: {pool: gpu}, taints: [{key: nvidia.com/gpu, effect: NoSchedule}]}
+        """;
+
+    Charts.release(project, chart, values.formatted(override))
+        .region("eu", Route.APP + pools)
+        .compile()
+        .isRefused("no-pool")
+        .says(USER + "/p/gpu=none of app demo: no pool");
+  }
+
+  @Test
+  void podsThatCannotExistNeedNoPool() {
+    String values =
+        """
+        singleuser:
+          nodeSelector: {pool: gone}
+          profileList: [{slug: cpu, kubespawner_override: {node_selector: {pool: users}}}]
+        prePuller: {hook: {enabled: false}, continuous: {enabled: false}}
+        """;
+    String pools = "pools: {users: {labels: {pool: users}}}";
+    String code = "hub: {extraConfig: {own: 'c.KubeSpawner.profile_list = lambda s: []'}}";
+
+    assertThat(released(values, pools).compile().succeeds().codes()).isEmpty();
+    released(values + "scheduling: {userPlaceholder: {replicas: 1}}", pools)
+        .compile()
+        .isRefused("no-pool")
+        .says("StatefulSet/user-placeholder");
+    assertThat(released(values + code, pools).compile().says(USER + " of app").codes())
+        .containsExactlyInAnyOrder("no-pool", "unseen-placement");
+  }
+
+  @Test
+  void warnsOfPlacementForAnotherSpawnerClass() {
+    String values = "hub: {config: {OwnSpawner: {node_selector: {a: b}}}}";
+
+    assertThat(rendered(values, SPOT).compile().succeeds().says("`node_selector`").codes())
+        .containsExactly("unseen-placement");
   }
 }

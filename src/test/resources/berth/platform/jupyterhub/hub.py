@@ -4,8 +4,9 @@ import asyncio
 import copy
 import json
 import sys
+from types import SimpleNamespace
 
-from kubespawner import KubeSpawner
+from kubespawner import VERSION, KubeSpawner
 from traitlets.config import Config
 
 job = json.load(sys.stdin)
@@ -28,11 +29,13 @@ spawner.node_selector = value("singleuser.nodeSelector", {})
 spawner.node_affinity_required = value("singleuser.extraNodeAffinity.required", [])
 spawner.node_affinity_preferred = value("singleuser.extraNodeAffinity.preferred", [])
 spawner.extra_pod_config = value("singleuser.extraPodConfig", {})
+spawner.extra_resource_limits = value("singleuser.extraResource.limits", {})
 spawner.profile_list = value("singleuser.profileList", [])
 if value("scheduling.userPods.nodeAffinity.matchNodePurpose", "") == "prefer":
     purpose = {"key": "hub.jupyter.org/node-purpose", "operator": "In", "values": ["user"]}
     spawner.node_affinity_preferred += [{"weight": 100, "preference": {"matchExpressions": [purpose]}}]
-spawner.update(value("hub.config.KubeSpawner", {}))
+for section, traits in value("hub.config", {}).items():
+    c[section].update(traits)
 
 namespace = {"c": c}
 for _, code in sorted(job["files"].items()) + sorted(value("hub.extraConfig", {}).items()):
@@ -43,7 +46,12 @@ async def spawn_all(spawns):
     spawner = c.JupyterHub.spawner_class(config=copy.deepcopy(c))
     pods = []
     for options in spawns:
+        groups = [SimpleNamespace(name=name) for name in options.pop("groups", [])]
+        spawner.user = SimpleNamespace(name="user", groups=groups)
         spawner.user_options = options
+        # The charts with an older KubeSpawner have a JupyterHub without group overrides.
+        if VERSION >= (7, 0):
+            await spawner.apply_group_overrides()
         spawner.run_pre_spawn_hook()
         pods.append(await spawner.start())
     return pods

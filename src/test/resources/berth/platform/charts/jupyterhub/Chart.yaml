@@ -1,4 +1,4 @@
 apiVersion: v2
 name: jupyterhub
-version: 10.0.0
+version: 4.3.3
 description: A test chart that keeps only how values become placement.
