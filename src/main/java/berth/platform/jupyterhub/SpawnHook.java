@@ -127,7 +127,7 @@ final class SpawnHook {
     Placement planned = placed.placement();
     List<Object> tolerate = new ArrayList<>();
     List<Object> prefer = new ArrayList<>();
-    RequiredAffinity require = RequiredAffinity.NONE;
+    List<Object> require = new ArrayList<>();
     // Also what the base has already: the operator's own code may take it away.
     for (Setting setting : placed.wanted()) {
       if (setting instanceof Toleration toleration) {
@@ -135,24 +135,29 @@ final class SpawnHook {
       } else if (setting instanceof Preference preference) {
         prefer.add(preference.toValue());
       } else if (setting instanceof RequiredAffinity affinity) {
-        require = require.and(affinity);
+        require.add(affinity.toValue());
       }
     }
     RequiredAffinity own = workload.placement().required();
     boolean borrowed = !spawned.required().terms().equals(own.terms());
     Map<String, Object> edit =
         Nodes.map(
-            "tolerate", tolerate,
+            "tolerate",
+            tolerate,
             "untolerate",
-                values(without(spawned.tolerations(), planned.tolerations()), Toleration::toValue),
-            "forbid", values(delivery.forbiddenTo(placed), Toleration::toValue),
-            "select", selector(placed, spawned),
+            values(without(spawned.tolerations(), planned.tolerations()), Toleration::toValue),
+            "forbid",
+            values(delivery.forbiddenTo(placed), Toleration::toValue),
+            "select",
+            selector(placed, spawned),
             "unrequire",
-                borrowed ? List.of(spawned.required().toValue(), own.toValue()) : List.of(),
-            "require", require.toValue(),
+            borrowed ? List.of(spawned.required().toValue(), own.toValue()) : List.of(),
+            "require",
+            require,
             "unprefer",
-                values(without(spawned.preferred(), planned.preferred()), Preference::toValue),
-            "prefer", prefer);
+            values(without(spawned.preferred(), planned.preferred()), Preference::toValue),
+            "prefer",
+            prefer);
     edit.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
     return edit;
   }

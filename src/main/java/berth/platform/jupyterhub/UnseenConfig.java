@@ -84,6 +84,14 @@ final class UnseenConfig {
         survey);
   }
 
+  static void warnOfSharedSlug(String slug, Position position, Survey survey) {
+    warn(
+        "the default profile has the slug " + slug + " of an earlier one, so it is not checked",
+        "Give each profile a `slug` of its own.",
+        position,
+        survey);
+  }
+
   private static void warn(String message, String remedy, Position position, Survey survey) {
     survey.diagnostics().add(Diagnostic.of(Code.UNSEEN_PLACEMENT, position, message, remedy));
   }

@@ -90,13 +90,16 @@ final class UserServers {
     for (Node profile : profiles) {
       String displayName = profile.get("display_name").text();
       String derived = Slugs.of(displayName);
-      offers.computeIfAbsent(
-          profile.get("slug").textOr(derived.isEmpty() ? displayName : derived),
-          slug -> offer(overrides, slug, profile, spawner, chooser));
+      String slug = profile.get("slug").textOr(derived.isEmpty() ? displayName : derived);
+      if (!offers.containsKey(slug)) {
+        Offer offer = offer(overrides, slug, profile, spawner, chooser);
+        offers.put(slug, offer);
+        offer.variants().forEach(variant -> workloads.add(variant.workload()));
+      } else if (profile.get("default").isTrue()) {
+        // A spawn that names the slug gets the first; only as the default can this one run.
+        UnseenConfig.warnOfSharedSlug(slug, values.holder(), reporting);
+      }
     }
-    offers
-        .values()
-        .forEach(offer -> offer.variants().forEach(one -> workloads.add(one.workload())));
     audiences.add(new Audience(overrides, plain, List.copyOf(offers.values())));
   }
 

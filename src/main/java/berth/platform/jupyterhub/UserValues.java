@@ -109,7 +109,7 @@ record UserValues(
             "Give it to both, with a rule that matches both."
                 + (from.duty() == Duty.PLACEHOLDER || to.duty() == Duty.PLACEHOLDER
                     ? " Or give the release the values `scheduling: {userPlaceholder: {enabled:"
-                          + " false}}`."
+                        + " false}}`."
                     : "");
         delivery.requireShared(from, to, Field.NODE_SELECTOR, value, remedy);
         delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value, remedy);

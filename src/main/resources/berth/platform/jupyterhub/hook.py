@@ -7,9 +7,11 @@
 
 def _berth_install(policy_json):
     import asyncio
+    import concurrent.futures
     import contextlib
     import copy
     import functools
+    import inspect
     import json
 
     from jupyterhub.utils import maybe_future
@@ -129,15 +131,16 @@ def _berth_install(policy_json):
         terms = node.pop(required, {}).get("nodeSelectorTerms", [])
         if "unrequire" in edit and terms == edit["unrequire"][0]:
             terms = edit["unrequire"][1]
-        more = edit.get("require", [])
-        if terms and more:
+        for more in edit.get("require", []):
             product = []
             for term in terms:
                 narrowed = [both(term, other) for other in more]
-                product += [term] if term in narrowed else narrowed
-            terms = product
-        if terms or more:
-            node[required] = {"nodeSelectorTerms": terms or more}
+                for one in [term] if term in narrowed else narrowed:
+                    if one not in product:
+                        product.append(one)
+            terms = product or more
+        if terms:
+            node[required] = {"nodeSelectorTerms": terms}
         liked = [p for p in node.pop(preferred, []) if p not in edit.get("unprefer", [])]
         liked += [p for p in edit.get("prefer", []) if p not in liked]
         if liked:
@@ -146,13 +149,14 @@ def _berth_install(policy_json):
             affinity["nodeAffinity"] = node
         write(spec, "affinity", affinity)
 
-    async def place(earlier, spawner, pod):
-        if earlier is not None:
-            pod = await maybe_future(earlier(spawner, pod))
+    def place(spawner, pod):
         for step in tolerate, select, attract:
             with attempt(spawner, "place the pod"):
                 step(pod.spec, copy.deepcopy(edit_for(spawner)), spawner.log)
         return pod
+
+    async def place_later(spawner, pending):
+        return place(spawner, await maybe_future(pending))
 
     def chain(spawner):
         earlier = spawner.modify_pod_hook
@@ -160,8 +164,12 @@ def _berth_install(policy_json):
             return
 
         def hook(spawner, pod):
-            # KubeSpawner 4.2 awaits a future, but not a coroutine.
-            return asyncio.ensure_future(place(earlier, spawner, pod))
+            if earlier is not None:
+                pod = earlier(spawner, pod)
+            if inspect.isawaitable(pod) or isinstance(pod, concurrent.futures.Future):
+                # KubeSpawner 4.2 awaits a future, but not a coroutine.
+                return asyncio.ensure_future(place_later(spawner, pod))
+            return place(spawner, pod)
 
         hook.berth = policy
         spawner.modify_pod_hook = hook

@@ -7,7 +7,11 @@ import berth.platform.Where;
 import berth.testing.Workspace;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,6 +216,57 @@ class KubeSpawnerVersionsIT {
 
     assertThat(pods.get(USER + "/group=a/cpu").selector()).isEqualTo(Map.of("region", "us"));
     assertThat(pods.get(USER + "/group=d/cpu").selector()).containsEntry("course", "d");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "c.KubeSpawner.modify_pod_hook = lambda s, pod: asyncio.ensure_future(asyncio.sleep(0,"
+            + " pod))",
+        "c.KubeSpawner.profile_list[0]['kubespawner_override'] = {'modify_pod_hook': around}"
+      })
+  void theOperatorsHookMayReturnAFutureOrCallTheOneBeforeIt(String install) {
+    String code =
+        """
+        import asyncio
+        def around(spawner):
+            before = spawner.modify_pod_hook or (lambda spawner, pod: pod)
+            return lambda spawner, pod: type(pod)(spec=before(spawner, pod).spec)
+        """;
+
+    asPlanned(
+        deployWithCode("2.0.0", "4.2", code + install), Map.of(USER + "/cpu", "{profile: cpu}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void everyMembershipGetsAPlannedPod(long seed) {
+    Random random = new Random(seed);
+    List<String> overrides =
+        List.of(
+            "node_selector: {region: r%d}",
+            "node_selector: {region: null, disk: d%d}",
+            "tolerations: [{key: t%d}]",
+            "tolerations: {a: {key: t%d}}",
+            "extra_pod_config: {nodeSelector: {raw: r%d}}");
+    StringBuilder values = new StringBuilder("hub: {config: {KubeSpawner: {group_overrides: {");
+    for (int i = 0; i < 6; i++) {
+      String override = overrides.get(random.nextInt(overrides.size())).formatted(i);
+      values.append("e%d: {groups: [g%d], spawner_override: {%s}}, ".formatted(i, i % 4, override));
+    }
+    Map<String, String> memberships = new TreeMap<>();
+    for (long bits = 0; bits < 16; bits++) {
+      List<String> groups =
+          BitSet.valueOf(new long[] {bits}).stream().mapToObj(i -> "g" + i).toList();
+      memberships.put(groups.toString(), "{groups: " + groups + "}");
+    }
+
+    Hub hub =
+        deploy(Route.FLUX, "4.3.3", "7.1", values + "}}}}", REGION.replaceAll(".*gpu.*\n", ""));
+
+    Map<String, Where> planned = Where.planned(project);
+    planned.keySet().removeIf(name -> !name.startsWith(USER));
+    assertThat(hub.spawnEach(memberships).values()).hasSameElementsAs(planned.values());
   }
 
   @Test

@@ -314,6 +314,26 @@ class SpawnIT {
   }
 
   @Test
+  void severalRulesNarrowTheAffinityInThePlansOrder() {
+    String rule =
+        """
+          - name: %1$s
+            match: {roles: [user]}
+            nodeAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                nodeSelectorTerms:
+                  - matchExpressions: [{key: %1$s, operator: Exists}]
+                  - matchExpressions: [{key: raw, operator: Exists}]
+        """;
+    Hub hub = deploy(Route.RENDERED, PROFILES, REGION + rule.formatted("a") + rule.formatted("b"));
+
+    Where pod = Where.ofPod(hub.spawnInTurn("{profile: raw}").get(0));
+
+    assertThat(pod).isEqualTo(Where.planned(project).get(USER + "/raw"));
+    assertThat(pod.required()).hasSize(1);
+  }
+
+  @Test
   void aChartRenderedAgainNeedsNoNewOverlay() {
     deploy(Route.RENDERED, PROFILES, REGION);
     String before = project.read("bases/demo/manifests.yaml");

@@ -287,6 +287,14 @@ class UserServersTest {
   }
 
   @Test
+  void warnsOfADefaultProfileThatAnEarlierSlugHides() {
+    String values = "singleuser: {profileList: [{slug: a}, {display_name: A, default: true}]}";
+
+    assertThat(rendered(values, SPOT).compile().succeeds().codes())
+        .containsExactly("unseen-placement");
+  }
+
+  @Test
   void warnsOfPlacementForAnotherSpawnerClass() {
     String values = "hub: {config: {OwnSpawner: {node_selector: {a: b}}}}";
 
