@@ -92,13 +92,26 @@ class DocsTest {
   }
 
   @Test
-  void everyDiagnosticHasItsRowWithItsExitCode() {
-    assertThat(found("(?m)^\\| `([a-z-]+)` \\| (\\d) ", REPOSITORY.read("docs/diagnostics.md")))
-        .map(row -> row.group(1) + " " + row.group(2))
-        .containsExactlyInAnyOrderElementsOf(
-            Arrays.stream(Code.values())
-                .map(code -> code.id() + " " + code.exit().status())
-                .toList());
+  void theTablesOfDiagnosticsAreMadeFromTheCodes() {
+    String page = REPOSITORY.read("docs/diagnostics.md");
+    StringBuilder made = new StringBuilder(page.substring(0, page.indexOf("\n## ")));
+    for (Code.Topic topic : Code.Topic.values()) {
+      made.append(
+          "\n## " + topic.title() + "\n\n| Code | Exit | Cause | Remedy |\n|---|---|---|---|\n");
+      Arrays.stream(Code.values())
+          .filter(code -> code.topic() == topic)
+          .forEach(
+              code ->
+                  made.append(
+                      "| `%s` | %d | %s | %s |\n"
+                          .formatted(
+                              code.id(), code.exit().status(), code.cause(), code.remedy())));
+    }
+
+    if (Boolean.getBoolean("berth.rewriteGolden")) {
+      REPOSITORY.write("docs/diagnostics.md", made.toString());
+    }
+    assertThat(page).as("-Dberth.rewriteGolden=true writes the page").isEqualTo(made.toString());
   }
 
   @Test

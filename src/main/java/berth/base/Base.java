@@ -1,5 +1,7 @@
 package berth.base;
 
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
 import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,10 +25,22 @@ public final class Base {
             .thenComparing(Manifest::namespace)
             .thenComparing(Manifest::group));
     for (Manifest manifest : this.manifests) {
+      requireApiVersion(manifest);
       index(manifest, manifest.current().name());
       if (!manifest.original().name().equals(manifest.current().name())) {
         index(manifest, manifest.original().name());
       }
+    }
+  }
+
+  /** Without one, a Deployment would pass for a kind that runs no pods. */
+  private static void requireApiVersion(Manifest manifest) {
+    if (manifest.node().get("apiVersion").text().isEmpty()) {
+      throw new Failure(
+          Code.INVALID_BASE,
+          manifest.node().position(),
+          manifest + " has no `apiVersion`",
+          "Add it. If it seems to be there, remove the byte order mark before it.");
     }
   }
 

@@ -2,6 +2,7 @@ package berth.base;
 
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import berth.yaml.PlainScalars;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,7 @@ import java.util.regex.Pattern;
 final class FragileValues {
   private static final Pointer ANNOTATIONS = Pointer.of("metadata", "annotations");
   private static final int DIGITS_OF_2_TO_THE_53 = 16;
-  private static final Pattern DATE = Pattern.compile("[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ].*)?");
-  private static final Pattern SURVIVOR = Pattern.compile("|true|false|null|0|-?[1-9][0-9]{0,5}");
+  private static final Pattern SURVIVOR = Pattern.compile("true|false|null|0|-?[1-9][0-9]{0,5}");
 
   private FragileValues() {}
 
@@ -26,7 +26,7 @@ final class FragileValues {
     for (Map.Entry<String, Node> annotation : object.at(ANNOTATIONS).fields().entrySet()) {
       if (annotation.getValue() instanceof Node.Scalar value
           && value.plain()
-          && isTyped(value)
+          && !PlainScalars.isText(value.written())
           && !SURVIVOR.matcher(value.written()).matches()) {
         fragile.add(ANNOTATIONS.then(annotation.getKey()));
       }
@@ -46,7 +46,8 @@ final class FragileValues {
   }
 
   private static boolean isTyped(Node value) {
-    return !(value.value() instanceof String text) || DATE.matcher(text).matches();
+    return !(value.value() instanceof String text)
+        || (text.contains("-") && !PlainScalars.isText(text));
   }
 
   static List<Pointer> anywhere(Node object) {

@@ -47,10 +47,10 @@ final class PlainBase {
   private List<Node> documents(Path file) {
     String name = project.name(file);
     byte[] bytes = TextFiles.bytes(file, name);
-    Source source = Source.manifests(name, TextFiles.decode(bytes, name));
+    Source source = withoutByteOrderMarks(Source.file(name, TextFiles.decode(bytes, name)));
     boolean json = source.text().stripLeading().startsWith("{") && !source.text().contains("\n---");
     List<Node> documents =
-        YamlReader.documents(json ? TextFiles.withoutTabsOrEscapedSlashes(source) : source);
+        YamlReader.plainDocuments(json ? TextFiles.withoutTabsOrEscapedSlashes(source) : source);
     // Kustomize cuts the bytes at each line "---", and keeps the first document of each piece.
     boolean utf16 = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe;
     if (documents.size() > 1 && (utf16 || !source.text().contains("\n---"))) {
@@ -63,6 +63,27 @@ final class PlainBase {
     }
     checkSeparators(source);
     return documents;
+  }
+
+  /**
+   * Joining files leaves a mark at the start of each. Kustomize drops one right after a line that
+   * parts two documents, and takes any other for part of a key.
+   */
+  private static Source withoutByteOrderMarks(Source source) {
+    if (!source.text().contains("\n\uFEFF")) {
+      return source;
+    }
+    Source clean = source.withText(source.text().replaceAll("(\n---[^\n]*\n)\uFEFF", "$1"));
+    int stray = clean.text().indexOf("\n\uFEFF");
+    if (stray >= 0) {
+      throw new Failure(
+          Code.INVALID_BASE,
+          new Position(clean, (int) clean.text().substring(0, stray + 2).lines().count(), 1),
+          "Kustomize would take the byte order mark that starts this line for text",
+          "Remove it. Editors do not show it; it comes from joining files that were saved with"
+              + " one.");
+    }
+    return clean;
   }
 
   private static void checkSeparators(Source source) {
@@ -115,6 +136,7 @@ final class PlainBase {
                   "Keep one.")
               .note("the other is here", first));
     } else if (local instanceof Node.Missing || local.text().equals("false")) {
+      Unbuildable.check(object, diagnostics);
       manifests.add(manifest);
     }
   }

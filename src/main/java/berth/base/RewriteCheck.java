@@ -13,8 +13,8 @@ import java.util.Map;
 /** Builds a base with and without a harmless patch, to see whether its fragile values survive. */
 final class RewriteCheck {
   private static final String REMEDY =
-      "Put the value in quotes in the base (a text may not start with a tab), or exclude the"
-          + " workload.";
+      "Put the value in quotes in the base (an empty one is `\"\"`; a text may not start with a"
+          + " tab), or exclude the workload.";
 
   private RewriteCheck() {}
 

@@ -44,10 +44,17 @@ public final class NodeAgents {
                               rule.title()
                                   + " narrows where this node agent runs, with "
                                   + change.setting().describe(),
-                              "Add `exclude: {kinds: [DaemonSet]}`. If that is meant, name it with"
-                                  + " `kinds` or `names` in a rule's `match`.")
+                              remedy(rule))
                           .concerning(placed.toString())));
     }
+  }
+
+  private static String remedy(Rule rule) {
+    // A second `exclude` is a repeated key, and a further field in the first would narrow it.
+    return (rule.exclude().isPresent()
+            ? "Leave it out, with a narrower `match` or a wider `exclude`."
+            : "Add `exclude: {kinds: [DaemonSet]}`.")
+        + " If that is meant, name it with `kinds` or `names` in a rule's `match`.";
   }
 
   private static boolean names(List<Glob> globs) {

@@ -10,6 +10,7 @@ import berth.policy.Match.Aspect;
 import berth.policy.Match.Criterion;
 import berth.policy.Match.Subject;
 import berth.policy.PrePuller;
+import berth.policy.Region;
 import berth.policy.Rule;
 import berth.resolve.Gating;
 import berth.resolve.Placed;
@@ -18,6 +19,7 @@ import berth.resolve.RegionPool;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,6 +103,23 @@ public final class Usage {
     }
   }
 
+  /** Checks each {@code spec.recreate} against all the regions that have it. */
+  public static void checkRecreation(
+      List<Region> regions, Map<String, Usage> usages, Diagnostics diagnostics) {
+    Map<Match, List<String>> covered = new LinkedHashMap<>();
+    for (Region region : regions) {
+      for (Match match : region.recreate()) {
+        covered.computeIfAbsent(match, k -> new ArrayList<>()).add(region.name());
+      }
+    }
+    covered.forEach(
+        (match, names) -> {
+          if (usages.keySet().containsAll(names)) {
+            warnOfUnknownNames(match, true, names.stream().map(usages::get).toList(), diagnostics);
+          }
+        });
+  }
+
   private static Diagnostic unmatched(Rule rule, List<Usage> regions) {
     String optional = " If the rule may match nothing, add `optional: true`.";
     String message = rule.title() + " matches no workload";
@@ -108,11 +127,13 @@ public final class Usage {
       Set<String> known = allNames(criterion.aspect(), regions);
       if (!regions.isEmpty() && !Glob.anyMatches(criterion.globs(), new ArrayList<>(known))) {
         Glob glob = criterion.globs().get(0);
+        // Making a misspelt rule optional would hide that it places nothing.
+        boolean misspelt = Suggestions.likely(glob.toString(), known).isPresent();
         return Diagnostic.of(
             Code.UNMATCHED_RULE,
             glob.position(),
             message + ": nothing has `" + glob + "` among its " + criterion.aspect().field(),
-            nearest(glob, known) + optional);
+            nearest(glob, known) + (misspelt ? "" : optional));
       }
     }
     boolean excluded =

@@ -4,6 +4,7 @@ import berth.check.Exclusivity;
 import berth.check.GateChecks;
 import berth.check.Judged;
 import berth.check.NodeAgents;
+import berth.check.Ownership;
 import berth.check.PoolChecks;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
@@ -73,6 +74,7 @@ final class RegionCompiler {
   }
 
   RegionPlan compile(List<Platform> platforms) {
+    Ownership.check(members, diagnostics);
     Roster roster = new Roster(region, members, subjects, diagnostics);
     List<Gatekeeper> keepers = new ArrayList<>();
     List<Gate> gates = new ArrayList<>();

@@ -8,110 +8,410 @@ import static berth.diagnostic.Exit.STALE;
 
 import java.util.Locale;
 
-/** Every kind of diagnostic. The names are public and stable; docs/diagnostics.md has each. */
+/**
+ * Every kind of diagnostic, with its usual cause and remedy in Markdown. The names are public and
+ * stable. The tables of docs/diagnostics.md and the rules of a SARIF log are made from these.
+ */
 public enum Code {
-  // Reading
-  YAML_SYNTAX(REFUSED),
-  NOT_TEXT(REFUSED),
-  LIMIT_EXCEEDED(REFUSED),
-  OUTSIDE_PROJECT(REFUSED),
+  YAML_SYNTAX(
+      Topic.FILES,
+      REFUSED,
+      "Not YAML or JSON, a repeated key, or an alias without its anchor.",
+      "Check the indentation; quote globs and text with `: `."),
+  NOT_TEXT(
+      Topic.FILES,
+      REFUSED,
+      "Neither UTF-8 nor UTF-16 with a byte order mark, or a control character.",
+      "Save the file as UTF-8."),
+  LIMIT_EXCEEDED(
+      Topic.FILES,
+      REFUSED,
+      "The input is past a [limit](overlays.md#input).",
+      "Split or simplify it."),
+  OUTSIDE_PROJECT(
+      Topic.FILES,
+      REFUSED,
+      "A path or a link leads out of the project root.",
+      "Move it in, or use a wider root with `-C`."),
+  UNKNOWN_FIELD(Topic.POLICIES, REFUSED, "A misspelt or misplaced field.", "Take the suggestion."),
+  MISSING_FIELD(
+      Topic.POLICIES, REFUSED, "A required field is absent, or a rule sets nothing.", "Add it."),
+  INVALID_VALUE(
+      Topic.POLICIES,
+      REFUSED,
+      "A value of the wrong sort, or one that Kubernetes would refuse.",
+      "Correct it as the message says."),
+  DUPLICATE_NAME(
+      Topic.POLICIES,
+      REFUSED,
+      "Two regions, policies, rules or kinds have one name.",
+      "Rename or merge them."),
+  NO_REGION(
+      Topic.POLICIES,
+      REFUSED,
+      "The policies folder has no Region.",
+      "Run from the project root, or `berth init`."),
+  UNUSED_POLICY(
+      Topic.POLICIES,
+      DONE,
+      "A `regionSelector` picks no region.",
+      "Compare it with the regions' labels."),
+  UNMATCHED_RULE(
+      Topic.POLICIES,
+      REFUSED,
+      "A rule matches nothing in any of its regions.",
+      "Correct the match, or add `optional: true`."),
+  UNMATCHED_NAME(
+      Topic.POLICIES,
+      DONE,
+      "One name in a match or an exclusion fits no workload.",
+      "Correct or remove it."),
+  RULE_CONFLICT(
+      Topic.POLICIES,
+      REFUSED,
+      "Two rules of one priority, or two policies, disagree.",
+      "Rank them, or narrow one."),
+  BASE_CONFLICT(
+      Topic.POLICIES,
+      REFUSED,
+      "A selector value differs from the base's.",
+      "Add `override: true`, or exclude the workload."),
+  NARROWED_AGENT(
+      Topic.POLICIES,
+      DONE,
+      "A rule takes a DaemonSet off some nodes without naming it.",
+      "Exclude it, or name it."),
+  MISSING_BASE(
+      Topic.BASES, REFUSED, "The folder or its kustomization does not exist.", "Correct `base`."),
+  INVALID_BASE(
+      Topic.BASES,
+      REFUSED,
+      "Kustomize would refuse or misread the base, or a field to patch has the wrong type.",
+      "Correct the base."),
+  DUPLICATE_OBJECT(
+      Topic.BASES,
+      REFUSED,
+      "Two apps of a region deploy one object, so their syncs would undo each other.",
+      "Keep it in one app, or give each app its `namespace`."),
+  UNSAFE_BASE(
+      Topic.BASES,
+      REFUSED,
+      "The base could run a program or read other files of the machine.",
+      "See [pull requests from strangers](overlays.md#pull-requests-from-strangers)."),
+  KUSTOMIZE_FAILED(
+      Topic.BASES,
+      REFUSED,
+      "`kustomize build` fails on the base.",
+      "Run it yourself for the whole error."),
+  INEXACT_PATCH(
+      Topic.BASES,
+      REFUSED,
+      "A patch would change more than it should.",
+      "See [overlays](overlays.md#overlays); mostly, quote a value."),
+  INVALID_SYNC(
+      Topic.BASES,
+      REFUSED,
+      "A [sync object](sync.md) would lack a namespace or a usable name.",
+      "Follow the message."),
+  NOT_OWNED(
+      Topic.BASES,
+      REFUSED,
+      "A file or link that berth did not generate is in an overlay's way.",
+      "Move it."),
+  OVERLAY_REMOVED(
+      Topic.BASES,
+      DONE,
+      "`compile` removed an overlay, so a sync may delete its app.",
+      "Restore the app if that was not meant."),
+  STALE_OVERLAY(
+      Topic.BASES, STALE, "An overlay is stale, missing, left over or edited.", "`berth compile`."),
+  UNKNOWN_POOL(
+      Topic.POOLS,
+      REFUSED,
+      "A rule names a pool that the region lacks.",
+      "Correct the name, or declare the pool."),
+  NO_POOL(Topic.POOLS, REFUSED, "No pool admits a workload.", "Read each pool's reason."),
+  UNREACHABLE_POOL(
+      Topic.POOLS,
+      DONE,
+      "A rule names a pool that its workload cannot reach.",
+      "Drop the pool, or the obstacle."),
+  ASSUMED_POOL(
+      Topic.POOLS,
+      DONE,
+      "A verdict hangs on a label that the pool does not declare.",
+      "Declare it."),
+  NOT_EXCLUSIVE(
+      Topic.POOLS,
+      REFUSED,
+      "Something other than a puller tolerates a gate's taint.",
+      "Remove the toleration, or add the printed `alsoTolerated` entry."),
+  NO_PULLER(
+      Topic.POOLS,
+      REFUSED,
+      "Exclusive tolerations have no puller to go to.",
+      "Add the hub, or `prePuller.match`."),
+  WRONG_GATE_KEY(
+      Topic.POOLS,
+      REFUSED,
+      "A key with nidhogg's prefix names no DaemonSet.",
+      "Use the printed key, or `prePuller.gate`."),
+  INVALID_GATE(
+      Topic.POOLS,
+      REFUSED,
+      "The gate has no taint or no valid key, nidhogg cannot express it, or a pool's taint may or"
+          + " may not be one.",
+      "See [the gate](pools.md#the-gate)."),
+  UNUSED_GATE(
+      Topic.POOLS,
+      DONE,
+      "A region asks for a gate and gates no pool.",
+      "Set `gated: true` on a pool."),
+  GATE_NOT_RUN(
+      Topic.POOLS,
+      DONE,
+      "A region has a gate, and none of its apps runs nidhogg.",
+      "Add nidhogg as an app, or deploy it with the generated configuration."),
+  GATE_NEVER_OPENS(
+      Topic.POOLS,
+      REFUSED,
+      "No puller can reach a gated pool, or it and another watched DaemonSet wait for each other.",
+      "Send the pullers there."),
+  INSTALL_DEADLOCK(
+      Topic.POOLS,
+      REFUSED,
+      "Only gated pools admit the awaiter or nidhogg.",
+      "Give it an ungated pool."),
+  POOL_NOT_PREPULLED(
+      Topic.POOLS, DONE, "Users reach a pool and their pullers do not.", "Send the pullers there."),
+  CANNOT_PLACE(
+      Topic.PLATFORMS,
+      REFUSED,
+      "A kind, a chart or Onyxia's form has no way to hold a value, or would give it to other pods"
+          + " too.",
+      "Follow the message, or exclude the workload."),
+  UNKNOWN_KIND(
+      Topic.PLATFORMS,
+      REFUSED,
+      "A rule reaches a pod template in a kind that berth does not know.",
+      "Add the printed [`WorkloadKind`](custom-kinds.md), with `pods: []` if the kind runs no"
+          + " pods."),
+  UNSUPPORTED_VERSION(
+      Topic.PLATFORMS,
+      REFUSED,
+      "berth cannot place pods for this version of JupyterHub, Onyxia or nidhogg.",
+      "Upgrade to the version that the message names."),
+  HIDDEN_VALUES(
+      Topic.PLATFORMS,
+      REFUSED,
+      "Values or schemas that berth cannot see could be overwritten, or break the gate.",
+      "See [Helm releases](helm.md)."),
+  UNSEEN_PLACEMENT(
+      Topic.PLATFORMS,
+      DONE,
+      "Some pods or some of their placement are out of berth's sight, and not checked.",
+      "Describe them, as the message says."),
+  IGNORED_OVERRIDE(
+      Topic.PLATFORMS,
+      DONE,
+      "A JupyterHub profile has a field that KubeSpawner ignores.",
+      "Use the trait's name."),
+  NEEDS_FEATURE(
+      Topic.PLATFORMS,
+      DONE,
+      "The operator takes this field only with a feature flag.",
+      "Turn the [flag](custom-kinds.md) on."),
+  NEEDS_RECREATION(
+      Topic.PLATFORMS,
+      DONE,
+      "The API server will refuse the change to an existing Job or Pod.",
+      "Delete it first, or use [`spec.recreate`](policies.md#jobs-and-bare-pods)."),
+  NO_REPOSITORY(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The project is not in a Git work tree.",
+      "Run in a clone, or `git init`."),
+  UNKNOWN_REVISION(
+      Topic.GIT,
+      ENVIRONMENT,
+      "A revision, a submodule's commit or a pull request's base branch is missing.",
+      "Check the name, or fetch it."),
+  UNFINISHED_MERGE(
+      Topic.GIT,
+      REFUSED,
+      "A merge, rebase, cherry-pick, revert or bisection is in progress.",
+      "Finish or abort it."),
+  NEEDS_PRUNE(
+      Topic.GIT,
+      REFUSED,
+      "The commit would remove an overlay.",
+      "Restore the region or app, or pass `--prune`."),
+  FROM_UNCOMMITTED(
+      Topic.GIT, DONE, "The overlays come from uncommitted files.", "Commit those too."),
+  UNCOMMITTED_SOURCE(
+      Topic.GIT,
+      REFUSED,
+      "Pushed overlays would come from uncommitted files.",
+      "Commit and push them, or stash them."),
+  UNPUSHED_SOURCE(
+      Topic.GIT,
+      REFUSED,
+      "The remote lacks the source branch, or your commits to policies or bases.",
+      "`git push`, or `--source-branch`."),
+  STALE_SOURCE(
+      Topic.GIT,
+      REFUSED,
+      "The checkout is older than what is published, and newer policies cannot be used.",
+      "`git pull`."),
+  PLAINTEXT_SECRET(
+      Topic.GIT,
+      REFUSED,
+      "A Secret would be copied to another repository.",
+      "Encrypt or remove it, or pass `--allow-secrets`."),
+  PRIVATE_FILE(
+      Topic.GIT,
+      REFUSED,
+      "The commit would hold a file that Git ignores, or the clear text of one that Git filters.",
+      "Follow the message."),
+  SHARED_BASE(
+      Topic.GIT,
+      REFUSED,
+      "`--region` would change the copy of a base that other regions use.",
+      "Publish those regions too."),
+  INSECURE_REMOTE(
+      Topic.GIT,
+      REFUSED,
+      "Credentials would travel unencrypted, or the remote redirects to another server.",
+      "Use its final `https` address."),
+  CHECKOUT_BEHIND(
+      Topic.GIT,
+      DONE,
+      "The push succeeded and the checkout could not follow.",
+      "`git pull --rebase`."),
+  REPOSITORY_BUSY(
+      Topic.GIT,
+      ENVIRONMENT,
+      "Another program holds a lock, or another work tree has the branch.",
+      "Run again; delete a lock that a crashed Git left."),
+  SIGNING_FAILED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The key is missing or locked.",
+      "Check `user.signingKey` and the passphrase."),
+  REMOTE_FAILED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The remote is unreachable, unknown, or refuses the credentials.",
+      "Check the address, token, key and known hosts."),
+  PUSH_REJECTED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The server refused, or the branch kept moving.",
+      "Use `--pull-request`, or more `--attempts`."),
+  GIT_FAILED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The repository or its config cannot be read or written.",
+      "Check permissions; run `git fsck`."),
+  FORGE_SETTINGS(
+      Topic.GIT,
+      Exit.USAGE,
+      "The forge is unknown, or its address or token is unusable. Nothing is sent.",
+      "Pass `--forge` or `--forge-api`; check the token."),
+  FORGE_DENIED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "The forge answers 401 or 403.",
+      "Give the token the rights that the message names."),
+  FORGE_RATE_LIMITED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "A rate limit outlasts three retries or three minutes.",
+      "Run again later."),
+  FORGE_FAILED(
+      Topic.GIT,
+      ENVIRONMENT,
+      "No answer, a redirect to another server, or another refusal.",
+      "Read the forge's reason."),
+  ALREADY_EXISTS(
+      Topic.INIT,
+      REFUSED,
+      "[`init`](init.md) would replace a file or repeat a region. Nothing is written.",
+      "Use another `--region` or `--policies`."),
+  INVALID_IMPORT(
+      Topic.INIT,
+      REFUSED,
+      "A file is not the node list, hub values or Onyxia regions that its option takes.",
+      "Give the file that the message describes."),
+  NOT_IMPORTED(
+      Topic.INIT,
+      DONE,
+      "`init` left out a base or a setting, or found no app for it.",
+      "Add it by hand if it matters."),
+  USAGE(
+      Topic.RUN,
+      Exit.USAGE,
+      "An unknown command, option, format, region, app or workload.",
+      "`berth --help`."),
+  MISSING_PROGRAM(Topic.RUN, ENVIRONMENT, "A base needs Kustomize or Helm.", "Put it on `PATH`."),
+  TIMED_OUT(
+      Topic.RUN,
+      ENVIRONMENT,
+      "Kustomize took too long.",
+      "Check remote resources, or raise `BERTH_KUSTOMIZE_TIMEOUT`."),
+  IO_FAILED(
+      Topic.RUN,
+      ENVIRONMENT,
+      "A file cannot be read or written.",
+      "Check permissions and free space."),
+  OUT_OF_MEMORY(
+      Topic.RUN, ENVIRONMENT, "The heap is too small.", "Raise `-Xmx` in `BERTH_JAVA_OPTS`."),
+  INTERNAL_ERROR(Topic.RUN, BUG, "A bug in berth.", "Report it, with the notes and the policy.");
 
-  // Policies
-  UNKNOWN_FIELD(REFUSED),
-  MISSING_FIELD(REFUSED),
-  INVALID_VALUE(REFUSED),
-  DUPLICATE_NAME(REFUSED),
-  NO_REGION(REFUSED),
-  UNUSED_POLICY(DONE),
+  /** A section of the manual's page. */
+  public enum Topic {
+    FILES("Files"),
+    POLICIES("Policies"),
+    BASES("Bases and overlays"),
+    POOLS("Pools and the gate"),
+    PLATFORMS("Platforms"),
+    GIT("Git and forges"),
+    INIT("Starting a project"),
+    RUN("The run");
 
-  // Bases
-  MISSING_BASE(REFUSED),
-  INVALID_BASE(REFUSED),
-  UNSAFE_BASE(REFUSED),
-  KUSTOMIZE_FAILED(REFUSED),
+    private final String title;
 
-  // Rules
-  UNMATCHED_RULE(REFUSED),
-  UNMATCHED_NAME(DONE),
-  RULE_CONFLICT(REFUSED),
-  BASE_CONFLICT(REFUSED),
-  NARROWED_AGENT(DONE),
+    Topic(String title) {
+      this.title = title;
+    }
 
-  // Pools and the gate
-  UNKNOWN_POOL(REFUSED),
-  NO_POOL(REFUSED),
-  UNREACHABLE_POOL(DONE),
-  ASSUMED_POOL(DONE),
-  NOT_EXCLUSIVE(REFUSED),
-  NO_PULLER(REFUSED),
-  WRONG_GATE_KEY(REFUSED),
-  INVALID_GATE(REFUSED),
-  UNUSED_GATE(DONE),
-  GATE_NOT_RUN(DONE),
-  GATE_NEVER_OPENS(REFUSED),
-  INSTALL_DEADLOCK(REFUSED),
-  POOL_NOT_PREPULLED(DONE),
+    public String title() {
+      return title;
+    }
+  }
 
-  // Platforms
-  CANNOT_PLACE(REFUSED),
-  UNKNOWN_KIND(REFUSED),
-  UNSUPPORTED_VERSION(REFUSED),
-  HIDDEN_VALUES(REFUSED),
-  UNSEEN_PLACEMENT(DONE),
-  IGNORED_OVERRIDE(DONE),
-  NEEDS_RECREATION(DONE),
-  NEEDS_FEATURE(DONE),
-
-  // Overlays
-  INEXACT_PATCH(REFUSED),
-  INVALID_SYNC(REFUSED),
-  NOT_OWNED(REFUSED),
-  OVERLAY_REMOVED(DONE),
-  STALE_OVERLAY(STALE),
-
-  // Git
-  NO_REPOSITORY(ENVIRONMENT),
-  UNKNOWN_REVISION(ENVIRONMENT),
-  UNFINISHED_MERGE(REFUSED),
-  NEEDS_PRUNE(REFUSED),
-  FROM_UNCOMMITTED(DONE),
-  UNCOMMITTED_SOURCE(REFUSED),
-  UNPUSHED_SOURCE(REFUSED),
-  STALE_SOURCE(REFUSED),
-  PLAINTEXT_SECRET(REFUSED),
-  PRIVATE_FILE(REFUSED),
-  SHARED_BASE(REFUSED),
-  INSECURE_REMOTE(REFUSED),
-  CHECKOUT_BEHIND(DONE),
-  REPOSITORY_BUSY(ENVIRONMENT),
-  SIGNING_FAILED(ENVIRONMENT),
-  REMOTE_FAILED(ENVIRONMENT),
-  PUSH_REJECTED(ENVIRONMENT),
-  GIT_FAILED(ENVIRONMENT),
-
-  // Forges
-  FORGE_SETTINGS(Exit.USAGE),
-  FORGE_DENIED(ENVIRONMENT),
-  FORGE_RATE_LIMITED(ENVIRONMENT),
-  FORGE_FAILED(ENVIRONMENT),
-
-  // Starting a project
-  ALREADY_EXISTS(REFUSED),
-  INVALID_IMPORT(REFUSED),
-  NOT_IMPORTED(DONE),
-
-  // The run itself
-  USAGE(Exit.USAGE),
-  MISSING_PROGRAM(ENVIRONMENT),
-  TIMED_OUT(ENVIRONMENT),
-  IO_FAILED(ENVIRONMENT),
-  OUT_OF_MEMORY(ENVIRONMENT),
-  INTERNAL_ERROR(BUG);
-
+  private final Topic topic;
   private final Exit exit;
+  private final String cause;
+  private final String remedy;
 
-  Code(Exit exit) {
+  Code(Topic topic, Exit exit, String cause, String remedy) {
+    this.topic = topic;
     this.exit = exit;
+    this.cause = cause;
+    this.remedy = remedy;
+  }
+
+  public Topic topic() {
+    return topic;
+  }
+
+  public String cause() {
+    return cause;
+  }
+
+  public String remedy() {
+    return remedy;
   }
 
   public Exit exit() {

@@ -9,22 +9,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message one sentence that does not name the region, so that regions can share it
  * @param position in a policy where there is one, because that is where pull requests show it
+ * @param elsewhere the other places that have the same fault
  */
 public record Diagnostic(
     Code code,
     String message,
     @Nullable Position position,
+    List<Position> elsewhere,
     List<Note> notes,
     String remedy,
     List<String> regions,
     List<String> workloads) {
 
   /** A detail, or another place that takes part in the fault. */
-  public record Note(String text, @Nullable Position position) {}
+  public record Note(String text, @Nullable Position position, List<Position> elsewhere) {}
 
   public static Diagnostic of(
       Code code, @Nullable Position position, String message, String remedy) {
-    return new Diagnostic(code, message, position, List.of(), remedy, List.of(), List.of());
+    return new Diagnostic(
+        code, message, position, List.of(), List.of(), remedy, List.of(), List.of());
   }
 
   /** For a fault that has no place in a file. */
@@ -38,21 +41,19 @@ public record Diagnostic(
 
   public Diagnostic note(String text, @Nullable Position at) {
     List<Note> more = new ArrayList<>(notes);
-    more.add(new Note(text, at));
-    return new Diagnostic(code, message, position, List.copyOf(more), remedy, regions, workloads);
+    more.add(new Note(text, at, List.of()));
+    return new Diagnostic(
+        code, message, position, elsewhere, List.copyOf(more), remedy, regions, workloads);
   }
 
   public Diagnostic inRegions(List<String> names) {
-    return new Diagnostic(code, message, position, notes, remedy, names, workloads);
+    return new Diagnostic(code, message, position, elsewhere, notes, remedy, names, workloads);
   }
 
   /** Names a workload apart from the message, so that one fault in many is reported once. */
   public Diagnostic concerning(String workload) {
-    return concerning(List.of(workload));
-  }
-
-  Diagnostic concerning(List<String> names) {
-    return new Diagnostic(code, message, position, notes, remedy, regions, names);
+    return new Diagnostic(
+        code, message, position, elsewhere, notes, remedy, regions, List.of(workload));
   }
 
   /** The message, after the workloads that it is about. */

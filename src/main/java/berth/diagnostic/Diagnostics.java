@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what a run finds. Not for use from several threads at once. */
 public final class Diagnostics {
@@ -65,23 +66,68 @@ public final class Diagnostics {
     }
     List<Diagnostic> merged = new ArrayList<>();
     for (List<Diagnostic> group : alike.values()) {
-      Set<String> regions = new TreeSet<>();
-      Set<String> workloads = new TreeSet<>();
-      for (Diagnostic one : group) {
-        regions.addAll(one.regions());
-        workloads.addAll(one.workloads());
-      }
-      merged.add(group.get(0).inRegions(List.copyOf(regions)).concerning(List.copyOf(workloads)));
+      merged.add(merge(group));
     }
     merged.sort(Comparator.comparing(one -> !one.isError()));
     return merged;
   }
 
+  /** The diagnostics of a group differ only in their places, regions and workloads. */
+  private static Diagnostic merge(List<Diagnostic> group) {
+    Diagnostic first = group.get(0);
+    Set<String> regions = new TreeSet<>();
+    Set<String> workloads = new TreeSet<>();
+    Places places = new Places();
+    for (Diagnostic one : group) {
+      regions.addAll(one.regions());
+      workloads.addAll(one.workloads());
+      places.add(one.position(), one.elsewhere());
+    }
+    List<Diagnostic.Note> notes = new ArrayList<>();
+    for (int i = 0; i < first.notes().size(); i++) {
+      Places ofNote = new Places();
+      for (Diagnostic one : group) {
+        ofNote.add(one.notes().get(i).position(), one.notes().get(i).elsewhere());
+      }
+      Diagnostic.Note note = first.notes().get(i);
+      notes.add(new Diagnostic.Note(note.text(), note.position(), ofNote.besides(note.position())));
+    }
+    return new Diagnostic(
+        first.code(),
+        first.message(),
+        first.position(),
+        places.besides(first.position()),
+        List.copyOf(notes),
+        first.remedy(),
+        List.copyOf(regions),
+        List.copyOf(workloads));
+  }
+
+  /** Positions in the order of their finding, each once. */
+  private static final class Places {
+    private final Map<String, Position> byName = new LinkedHashMap<>();
+
+    void add(@Nullable Position position, List<Position> more) {
+      if (position != null) {
+        byName.putIfAbsent(position.toString(), position);
+      }
+      for (Position other : more) {
+        byName.putIfAbsent(other.toString(), other);
+      }
+    }
+
+    List<Position> besides(@Nullable Position position) {
+      byName.remove(String.valueOf(position));
+      return List.copyOf(byName.values());
+    }
+  }
+
   private static String identity(Diagnostic diagnostic) {
     StringBuilder key = new StringBuilder(diagnostic.code().name()).append(diagnostic.message());
-    key.append(diagnostic.regions().isEmpty());
+    // A remedy that names one workload would leave the others at fault.
+    key.append(diagnostic.remedy()).append(diagnostic.regions().isEmpty());
     for (Diagnostic.Note note : diagnostic.notes()) {
-      key.append(note.text());
+      key.append('\n').append(note.text());
     }
     return key.toString();
   }

@@ -1,6 +1,5 @@
 package berth.diagnostic;
 
-import java.util.Optional;
 
 /** A place in a source. Lines and columns count from 1. */
 public record Position(Source source, int line, int column) {
@@ -13,10 +12,6 @@ public record Position(Source source, int line, int column) {
 
   public String file() {
     return source.name();
-  }
-
-  public Optional<String> sourceLine() {
-    return source.line(line);
   }
 
   @Override

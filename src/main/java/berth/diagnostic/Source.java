@@ -1,28 +1,27 @@
 package berth.diagnostic;
 
-import java.util.BitSet;
-import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A text that diagnostics point into. It never gives out a line that may belong to a Secret. */
+/**
+ * A text that diagnostics point into. Only a policy's text may be quoted freely: any other can hold
+ * a password or a token on any line.
+ */
 public final class Source {
-  private static final String KIND = "kind[\"']?\\s*:";
   private static final String SECRET =
-      "(?i)" + KIND + "\\s*[\"']?Secret|secretGenerator|stringData";
+      "(?i)kind[\"']?\\s*:\\s*[\"']?Secret|secretGenerator|stringData";
+  private static final String POLICY = "berth|Region|Policy|WorkloadKind";
 
   private enum Origin {
+    POLICY,
     FILE,
-    MANIFESTS,
     DERIVED
   }
 
   private final String name;
   private final String text;
   private final Origin origin;
-  private final BitSet hidden = new BitSet();
-  private @Nullable List<String> lines;
+  private @Nullable Boolean quotable;
 
   private Source(String name, String text, Origin origin) {
     this.name = name;
@@ -30,17 +29,14 @@ public final class Source {
     this.origin = origin;
   }
 
-  /** A file, named by its path from the project root. */
+  /** A file, named by its path from the project root. Only its lines of placement are shown. */
   public static Source file(String name, String text) {
     return new Source(name, text, Origin.FILE);
   }
 
-  /**
-   * A file that should hold Kubernetes objects. A document without a kind is not shown, as it may
-   * be a piece of a Secret, or a generator's input that was listed by mistake.
-   */
-  public static Source manifests(String name, String text) {
-    return new Source(name, text, Origin.MANIFESTS);
+  /** A file of the policies folder, whose lines are shown. */
+  public static Source policy(String name, String text) {
+    return new Source(name, text, Origin.POLICY);
   }
 
   /** Text that is no file's own, such as a program's output or a Secret's value. */
@@ -70,41 +66,17 @@ public final class Source {
     return new Position(this, 1, 1);
   }
 
-  /** The line with this number, from 1, unless its YAML document may hold a Secret. */
-  public synchronized Optional<String> line(int number) {
-    if (!isFile()) {
-      return Optional.empty();
+  /**
+   * Whether messages may quote any of it. A Secret or a values file may have been saved among the
+   * policies by mistake. That is judged on the raw text, which need not parse.
+   */
+  public synchronized boolean isQuotable() {
+    if (quotable == null) {
+      quotable =
+          origin == Origin.POLICY
+              && Pattern.compile(POLICY).matcher(text).find()
+              && !Pattern.compile(SECRET).matcher(text).find();
     }
-    if (lines == null) {
-      lines = text.lines().toList();
-      hidePrivateDocuments(lines);
-    }
-    if (lines.isEmpty()) {
-      return Optional.empty();
-    }
-    int index = Math.min(number, lines.size()) - 1;
-    return hidden.get(index)
-        ? Optional.empty()
-        : Optional.of(number > lines.size() ? "" : lines.get(index));
-  }
-
-  /** Judged on the raw text, because a document that does not parse needs the same care. */
-  private void hidePrivateDocuments(List<String> all) {
-    Pattern secret = Pattern.compile(SECRET);
-    Pattern kind = Pattern.compile(KIND);
-    int first = 0;
-    for (int end = 1; end <= all.size(); end++) {
-      if (end == all.size() || isSeparator(all.get(end))) {
-        String document = String.join("\n", all.subList(first, end));
-        boolean kindless = origin == Origin.MANIFESTS && !kind.matcher(document).find();
-        hidden.set(first, end, kindless || secret.matcher(document).find());
-        first = end;
-      }
-    }
-  }
-
-  /** The first line of a PEM key is none. */
-  private static boolean isSeparator(String line) {
-    return line.startsWith("---") && (line.length() == 3 || Character.isWhitespace(line.charAt(3)));
+    return quotable;
   }
 }

@@ -2,7 +2,6 @@ package berth.init;
 
 import berth.base.Base;
 import berth.base.BaseReader;
-import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
@@ -12,13 +11,11 @@ import berth.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Turns base folders into named apps. */
 final class Apps {
@@ -106,46 +103,13 @@ final class Apps {
     }
   }
 
-  /** Of variants, such as production's and staging's, one cluster runs one. */
   private List<AppDraft> found(Diagnostics diagnostics) {
-    List<String> paths = new ArrayList<>(BaseSearch.run(project, reader));
-    paths.sort(Comparator.comparing(path -> !isOfRegion(path)));
-    List<AppDraft> apps = new ArrayList<>();
-    for (String path : paths) {
-      AppDraft app = load("", path);
-      Optional<AppDraft> rival = apps.stream().filter(other -> areVariants(app, other)).findFirst();
-      if (rival.isEmpty()) {
-        apps.add(app);
-      } else if (isOfRegion(path) || !isOfRegion(rival.get().path())) {
-        diagnostics.add(
-            Diagnostic.of(
-                Code.NOT_IMPORTED,
-                "left out " + path + ", which deploys the same objects as " + rival.get().path(),
-                "If it is the one that this cluster runs, change the app's `base`. For another"
-                    + " cluster, run `berth init --region NAME` with its folders."));
-      }
+    Variants variants = new Variants(project.regions());
+    List<AppDraft> candidates = new ArrayList<>();
+    for (String path : variants.withoutOtherClusters(BaseSearch.run(project, reader))) {
+      candidates.add(load("", path));
     }
-    return apps;
-  }
-
-  private boolean isOfRegion(String path) {
-    return !Collections.disjoint(List.of(path.split("/", -1)), project.regions());
-  }
-
-  private static boolean areVariants(AppDraft one, AppDraft other) {
-    return one.base().isPresent()
-        && other.base().isPresent()
-        && !Collections.disjoint(
-            one.base().get().tree().folders(), other.base().get().tree().folders())
-        && !Collections.disjoint(objects(one.base().get()), objects(other.base().get()));
-  }
-
-  private static Set<String> objects(Base base) {
-    return base.manifests().stream()
-        .filter(manifest -> manifest.node().get("spec").isPresent())
-        .filter(manifest -> !manifest.is("", "Namespace"))
-        .map((Manifest manifest) -> manifest.namespace() + "/" + manifest)
-        .collect(Collectors.toSet());
+    return variants.oneOfEach(candidates, diagnostics);
   }
 
   private AppDraft named(AppDraft app, Set<String> taken) {

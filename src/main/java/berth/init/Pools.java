@@ -163,7 +163,12 @@ final class Pools {
   }
 
   private boolean isLasting(Taint taint) {
-    return !isGate.test(taint) && !Conventions.PASSING_TAINT.matcher(taint.key()).matches();
+    // EKS marks a node group so while it upgrades it. With another value, the key is the user's.
+    boolean upgrading =
+        taint.key().equals("eks.amazonaws.com/nodegroup") && taint.value().equals("unschedulable");
+    return !upgrading
+        && !isGate.test(taint)
+        && !Conventions.PASSING_TAINT.matcher(taint.key()).matches();
   }
 
   private static Collection<List<ClusterNode>> split(

@@ -182,7 +182,9 @@ public final class KubernetesShapes {
       case Requirement.GT, Requirement.LT -> {
         if (count != 1 || Requirement.integer(values.get("0").text()).isEmpty()) {
           place.invalid(
-              values, "`" + operator + "` needs one whole number", "Write `values: [\"4\"]`.");
+              values,
+              "`" + operator + "` needs one whole number",
+              "List just that number under `values`.");
         }
       }
       default -> {

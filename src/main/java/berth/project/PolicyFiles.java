@@ -111,6 +111,9 @@ final class PolicyFiles {
   }
 
   private List<Node> parse(Path file) {
-    return YamlReader.documents(TextFiles.withoutTabsOrEscapedSlashes(project.files().read(file)));
+    Source read = project.files().read(file);
+    // Joining files leaves a byte order mark at the start of each.
+    Source policy = Source.policy(read.name(), read.text().replace("\n\uFEFF", "\n"));
+    return YamlReader.documents(TextFiles.withoutTabsOrEscapedSlashes(policy));
   }
 }

@@ -3,6 +3,7 @@ package berth.report;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.diagnostic.Words;
+import berth.yaml.Excerpts;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,13 +11,16 @@ import java.util.Optional;
 public final class DiagnosticText {
   private static final int WIDEST_LINE = 160;
 
+  private static final int MOST_PLACES = 20;
+
   private DiagnosticText() {}
 
   public static String of(List<Diagnostic> diagnostics, Style style) {
     StringBuilder text = new StringBuilder();
+    Excerpts excerpts = new Excerpts();
     long errors = 0;
     for (Diagnostic diagnostic : diagnostics) {
-      append(text, diagnostic, style);
+      append(text, diagnostic, excerpts, style);
       errors += diagnostic.isError() ? 1 : 0;
     }
     if (diagnostics.size() > 1) {
@@ -28,7 +32,8 @@ public final class DiagnosticText {
     return text.toString();
   }
 
-  private static void append(StringBuilder text, Diagnostic diagnostic, Style style) {
+  private static void append(
+      StringBuilder text, Diagnostic diagnostic, Excerpts excerpts, Style style) {
     Position position = diagnostic.position();
     String label =
         (diagnostic.isError() ? "error" : "warning") + "[" + diagnostic.code().id() + "]";
@@ -38,16 +43,18 @@ public final class DiagnosticText {
         .append(style.bold(Words.printable(diagnostic.headline())))
         .append('\n');
     if (position != null) {
-      appendLine(text, position, style);
+      appendLine(text, position, excerpts, style);
     }
+    appendPlaces(text, diagnostic.elsewhere());
     for (Diagnostic.Note note : diagnostic.notes()) {
       Position at = note.position();
       text.append("  note: ")
           .append(Words.printable(note.text() + (at == null ? "" : ": " + at)))
           .append('\n');
       if (at != null) {
-        appendLine(text, at, style);
+        appendLine(text, at, excerpts, style);
       }
+      appendPlaces(text, note.elsewhere());
     }
     List<String> regions = diagnostic.regions();
     if (!regions.isEmpty()) {
@@ -64,8 +71,19 @@ public final class DiagnosticText {
     text.append('\n');
   }
 
-  private static void appendLine(StringBuilder text, Position position, Style style) {
-    Optional<String> source = position.sourceLine();
+  private static void appendPlaces(StringBuilder text, List<Position> places) {
+    if (!places.isEmpty()) {
+      text.append("  ").append(Words.printable(alsoAt(places))).append('\n');
+    }
+  }
+
+  static String alsoAt(List<Position> places) {
+    return "also at " + Words.some(places.stream().map(Position::toString).toList(), MOST_PLACES);
+  }
+
+  private static void appendLine(
+      StringBuilder text, Position position, Excerpts excerpts, Style style) {
+    Optional<String> source = excerpts.at(position);
     if (source.isEmpty()) {
       return;
     }

@@ -18,7 +18,7 @@ public sealed interface Obstacle {
     private Optional<String> hint() {
       for (Toleration near : tolerations) {
         if (near.key().equals(taint.key())) {
-          boolean valueFits = near.anyValue() || near.value().equals(taint.value());
+          boolean valueFits = near.accepts(taint.value());
           return Optional.of(
               "near miss: toleration " + near + " has another " + (valueFits ? "effect" : "value"));
         }

@@ -1,7 +1,9 @@
 package berth.scheduling;
 
+import berth.scheduling.Setting.Field;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,28 +41,67 @@ public record Toleration(
   public boolean tolerates(Taint taint) {
     return (effect.isEmpty() || effect.equals(taint.effect()))
         && (key.isEmpty() || key.equals(taint.key()))
-        && (anyValue() || value.equals(taint.value()));
+        && accepts(taint.value());
+  }
+
+  /** {@code Gt} takes a taint whose value is greater than the toleration's; {@code Lt}, less. */
+  boolean accepts(String taintValue) {
+    if (!compares()) {
+      return anyValue() || value.equals(taintValue);
+    }
+    return isInteger(value)
+        && isInteger(taintValue)
+        && new Requirement(key, operator, List.of(value)).accepts(taintValue);
+  }
+
+  private boolean compares() {
+    return operator.equals(Requirement.GT) || operator.equals(Requirement.LT);
+  }
+
+  /** Unlike node affinity, a toleration takes no plus sign and no leading zero. */
+  private static boolean isInteger(String text) {
+    return text.matches("0|-?[1-9][0-9]*") && Requirement.integer(text).isPresent();
+  }
+
+  /** The tolerated value that is nearest to the toleration's own. */
+  private String nearestValue() {
+    if (!compares() || !isInteger(value)) {
+      return value;
+    }
+    return Long.toString(Long.parseLong(value) + (operator.equals(Requirement.GT) ? 1 : -1));
   }
 
   /** Whether some taint is tolerated by both. */
   public boolean overlaps(Toleration other) {
     return (effect.isEmpty() || other.effect.isEmpty() || effect.equals(other.effect))
         && (key.isEmpty() || other.key.isEmpty() || key.equals(other.key))
-        && (anyValue() || other.anyValue() || value.equals(other.value));
+        && (anyValue()
+            || other.anyValue()
+            || accepts(other.nearestValue())
+            || other.accepts(nearestValue()));
   }
 
   /** A taint that this tolerates. */
   public Taint taint() {
-    return new Taint(key, value, effect.isEmpty() ? Taint.NO_SCHEDULE : effect);
+    return new Taint(key, nearestValue(), effect.isEmpty() ? Taint.NO_SCHEDULE : effect);
   }
 
   /** Equal to Kubernetes, for which no operator means {@code Equal}. */
   public boolean sameAs(Toleration other) {
     return key.equals(other.key)
-        && anyValue() == other.anyValue()
+        && sign().equals(other.sign())
         && value.equals(other.value)
         && effect.equals(other.effect)
         && Objects.equals(seconds, other.seconds);
+  }
+
+  private String sign() {
+    return switch (operator) {
+      case EXISTS -> "";
+      case Requirement.GT -> ">";
+      case Requirement.LT -> "<";
+      default -> "=";
+    };
   }
 
   public boolean isAmong(Iterable<Toleration> others) {
@@ -92,7 +133,7 @@ public record Toleration(
   @Override
   public String toString() {
     return (key.isEmpty() ? "*" : key)
-        + (anyValue() ? "" : "=" + value)
+        + (anyValue() ? "" : sign() + value)
         + (effect.isEmpty() ? "" : ":" + effect)
         + (seconds == null ? "" : " for " + seconds + "s");
   }

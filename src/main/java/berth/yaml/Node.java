@@ -122,11 +122,7 @@ public sealed interface Node {
 
     @Override
     public boolean isNull() {
-      return plain
-          && switch (written) {
-            case "", "~", "null", "Null", "NULL" -> true;
-            default -> false;
-          };
+      return plain && PlainScalars.isNull(written);
     }
 
     @Override

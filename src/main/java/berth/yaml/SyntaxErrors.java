@@ -5,7 +5,6 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import java.util.Locale;
-import java.util.Optional;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -16,6 +15,12 @@ final class SyntaxErrors {
   private static final String CHECK_SYNTAX =
       "Check the indentation here and just above. Put quotes around text that starts with a symbol,"
           + " or has `: `, ` #` or `?`.";
+
+  /** The parser's complaints that hold none of the input. All others may. */
+  private static final String QUOTES_NOTHING =
+      "(mapping (keys|values)|sequence entries) are not allowed here|could not find expected ':'"
+          + "|found unexpected (end of stream|document separator)"
+          + "|expected <block end>, but found '(<[a-z ]+>|[-?:,])'";
 
   private SyntaxErrors() {}
 
@@ -31,9 +36,9 @@ final class SyntaxErrors {
       return Diagnostic.of(Code.YAML_SYNTAX, source.start(), "this is not YAML", CHECK_SYNTAX);
     }
     Position position = position(source, marked.getProblemMark());
-    Optional<String> line = position.sourceLine();
-    // The parser's words quote the input, so they are as private as the line.
-    String problem = line.isPresent() ? ": " + marked.getProblem() : "";
+    String line = Line.of(position).text();
+    String said = String.valueOf(marked.getProblem());
+    String problem = source.isQuotable() || said.matches(QUOTES_NOTHING) ? ": " + said : "";
     Diagnostic diagnostic =
         Diagnostic.of(
             Code.YAML_SYNTAX, position, "this is not valid YAML" + problem, remedy(source, line));
@@ -43,17 +48,20 @@ final class SyntaxErrors {
         : diagnostic.note(marked.getContext(), position(source, context));
   }
 
-  private static String remedy(Source source, Optional<String> line) {
+  private static String remedy(Source source, String line) {
     if (source.text().contains("\n<<<<<<< ") || source.text().startsWith("<<<<<<< ")) {
       return "The file holds Git's conflict markers: finish the merge.";
     }
-    if (line.orElse("").contains("\t")) {
+    if (line.contains("\t")) {
       return "The line has a tab: YAML wants spaces.";
     }
-    if (line.orElse("").contains("\u00a0") || source.text().contains(":\u00a0")) {
+    if (line.contains("\u00a0") || source.text().contains(":\u00a0")) {
       return "The file has a no-break space (U+00A0), here or just above: type a plain space.";
     }
-    if (line.orElse("").startsWith("```")) {
+    if (line.startsWith("\uFEFF")) {
+      return "The line starts with a byte order mark, which editors do not show: remove it.";
+    }
+    if (line.startsWith("```")) {
       return "Remove the Markdown fence around the YAML.";
     }
     return CHECK_SYNTAX;

@@ -70,7 +70,10 @@ public final class TextFiles {
       text = text.replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
     }
     StringBuilder spaced = new StringBuilder(text.length());
-    for (String line : text.split("\n", -1)) {
+    for (int start = 0, end; start < text.length(); start = end + 1) {
+      end = text.indexOf('\n', start);
+      end = end < 0 ? text.length() : end;
+      String line = text.substring(start, end);
       String content = line.stripLeading();
       boolean mayIndent = json || content.isEmpty() || content.startsWith("#");
       int indentation = mayIndent ? 0 : line.length() - content.length();

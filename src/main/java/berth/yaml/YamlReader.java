@@ -13,9 +13,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.DocumentStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
@@ -31,25 +33,44 @@ public final class YamlReader {
   static final int DEEPEST = 200;
 
   /** An anchored value, with what each use of it adds to the size and depth of the tree. */
-  private record Anchor(Node node, int size, int height) {}
+  private record Anchor(Node node, int size, long characters, int height) {}
 
   private final Source source;
+  private final boolean plainOnly;
   private final Parser parser;
   private final Map<String, Anchor> anchors = new HashMap<>();
   private int size;
+  private long characters;
   private int deepestSeen;
 
-  private YamlReader(Source source) {
+  private YamlReader(Source source, boolean plainOnly) {
     this.source = source;
+    this.plainOnly = plainOnly;
+    this.parser = parser(source);
+  }
+
+  static Parser parser(Source source) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    this.parser = new ParserImpl(new TextCursor(source.text()), options);
+    return new ParserImpl(new TextCursor(source.text()), options);
   }
 
   /** The documents that are not empty. Throws a {@link Failure} at the first fault. */
   public static List<Node> documents(Source source) {
+    return documents(source, false);
+  }
+
+  /**
+   * As {@link #documents}, with a syntax error for what parsers disagree on: a directive, a tag
+   * that changes a value, and two merge keys in one map.
+   */
+  public static List<Node> plainDocuments(Source source) {
+    return documents(source, true);
+  }
+
+  private static List<Node> documents(Source source, boolean plainOnly) {
     try {
-      return new YamlReader(source).readAll();
+      return new YamlReader(source, plainOnly).readAll();
     } catch (YAMLException e) {
       throw new Failure(SyntaxErrors.describe(source, e));
     }
@@ -64,7 +85,11 @@ public final class YamlReader {
   private List<Node> readAll() {
     List<Node> documents = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.StreamEnd)) {
-      if (parser.getEvent().is(Event.ID.DocumentStart)) {
+      if (parser.getEvent() instanceof DocumentStartEvent start) {
+        Position at = SyntaxErrors.position(source, start.getStartMark());
+        if (plainOnly && source.text().startsWith("%", start.getStartMark().getIndex())) {
+          throw syntaxError(at, "Kustomize takes no `%` directive", "Remove the line.");
+        }
         anchors.clear();
         Node document = read(1);
         if (document.isPresent()) {
@@ -86,10 +111,12 @@ public final class YamlReader {
             "this alias has no finished anchor before it in its document",
             "Define the anchor first. Text that starts with `*`, such as a glob, needs quotes.");
       }
+      characters += anchor.characters();
       grow(anchor.size(), depth + anchor.height(), position);
       return anchor.node();
     }
     int sizeBefore = size;
+    long charactersBefore = characters;
     int deepestBefore = deepestSeen;
     deepestSeen = 0;
     grow(1, depth, position);
@@ -104,15 +131,31 @@ public final class YamlReader {
             "Put the value in quotes, or remove the tag.");
       }
       node = new Scalar(scalar.getValue(), plain, position);
+      characters += scalar.getValue().length();
+      if (plainOnly && tag != null && plain && !fits(tag, node.value())) {
+        throw syntaxError(position, "this value's tag changes or misstates it", "Remove the tag.");
+      }
     } else {
       node = event.is(Event.ID.MappingStart) ? mapping(depth, position) : sequence(depth, position);
     }
     String anchor = ((NodeEvent) event).getAnchor();
     if (anchor != null) {
-      anchors.put(anchor, new Anchor(node, size - sizeBefore, deepestSeen - depth));
+      anchors.put(
+          anchor,
+          new Anchor(node, size - sizeBefore, characters - charactersBefore, deepestSeen - depth));
     }
     deepestSeen = Math.max(deepestSeen, deepestBefore);
     return node;
+  }
+
+  private static boolean fits(String tag, @Nullable Object value) {
+    return switch (tag.substring(tag.lastIndexOf(':') + 1)) {
+      case "int" -> value instanceof Number && value.toString().matches("-?[0-9]+");
+      case "float" -> value instanceof Number;
+      case "bool" -> value instanceof Boolean;
+      case "null" -> value == null;
+      default -> false;
+    };
   }
 
   private Node sequence(int depth, Position position) {
@@ -138,6 +181,10 @@ public final class YamlReader {
       }
       Node value = read(depth + 1);
       if (key.plain() && key.written().equals("<<")) {
+        if (plainOnly && !merged.isEmpty()) {
+          throw syntaxError(
+              key.position(), "`<<` stands twice in one map", "Give one `<<` a list of the maps.");
+        }
         merged.addAll(value instanceof Sequence ? value.items() : List.of(value));
       } else if (fields.put(key.written(), value) == null) {
         keys.add(key);
@@ -169,6 +216,15 @@ public final class YamlReader {
           "the file has more than " + MOST_VALUES + " keys and values, with its aliases expanded",
           "Split the file, or use fewer aliases.");
     }
+    if (characters > TextFiles.MOST_BYTES) {
+      throw new Failure(
+          Code.LIMIT_EXCEEDED,
+          position,
+          "the file has more than "
+              + (TextFiles.MOST_BYTES >> 20)
+              + " MiB of text, with its aliases expanded",
+          "Split the file, or use fewer aliases.");
+    }
     if (depth > DEEPEST) {
       throw new Failure(
           Code.LIMIT_EXCEEDED,
@@ -179,7 +235,7 @@ public final class YamlReader {
   }
 
   private static Failure duplicate(Scalar key, Position first) {
-    String name = key.position().sourceLine().isPresent() ? "`" + key.written() + "`" : "a key";
+    String name = key.position().source().isQuotable() ? "`" + key.written() + "`" : "a key";
     return new Failure(
         Diagnostic.of(
                 Code.YAML_SYNTAX,

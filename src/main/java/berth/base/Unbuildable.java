@@ -1,0 +1,86 @@
+package berth.base;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.PlainScalars;
+import java.util.List;
+import java.util.Locale;
+
+/** Finds what is valid YAML in an object, and still keeps Kustomize from building an overlay. */
+final class Unbuildable {
+  private static final List<String> ANNOTATIONS = List.of("metadata", "annotations");
+
+  private Unbuildable() {}
+
+  /** Kustomize takes every object through JSON, and reads that JSON as YAML again. */
+  static void check(Node object, Diagnostics diagnostics) {
+    Nodes.walk(
+        object,
+        (path, node) -> {
+          for (Node.Scalar key : node.keys()) {
+            checkKey(key, path, diagnostics);
+          }
+          if (node instanceof Node.Scalar value) {
+            checkValue(value, path, diagnostics);
+          }
+        });
+    for (String field : List.of("labels", "annotations")) {
+      Node map = object.get("metadata", field);
+      if (!map.items().isEmpty()) {
+        diagnostics.add(
+            invalid(map, "`metadata." + field + "` is a list", "Write a map, with no `- `."));
+      }
+    }
+  }
+
+  private static void checkKey(Node.Scalar key, List<String> path, Diagnostics diagnostics) {
+    if (PlainScalars.isText(key.written())) {
+      return;
+    }
+    if (path.equals(ANNOTATIONS) && !key.written().isEmpty()) {
+      diagnostics.add(
+          invalid(
+              key,
+              "Kustomize cannot build an annotation whose key looks like a number, a date, a truth"
+                  + " value or null",
+              "Rename it: quotes do not help here."));
+    } else if (key.plain()) {
+      diagnostics.add(
+          invalid(
+              key,
+              "Kustomize cannot build a map whose key is a number, a date, a truth value or null",
+              "Put the key in quotes."));
+    }
+  }
+
+  private static void checkValue(Node.Scalar value, List<String> path, Diagnostics diagnostics) {
+    String text = value.written();
+    if (value.plain()) {
+      // Only a patch takes an annotation through JSON, and RewriteCheck tries that.
+      boolean annotation = path.size() == 3 && path.subList(0, 2).equals(ANNOTATIONS);
+      if (PlainScalars.isNotFinite(text) && !annotation) {
+        diagnostics.add(
+            invalid(value, "Kustomize cannot build an infinity or a NaN", "Put it in quotes."));
+      }
+      return;
+    }
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c >= '\u007f' && ((c <= '\u009f' && c != '\u0085') || c >= '\ufffe')) {
+        diagnostics.add(
+            invalid(
+                value,
+                String.format(Locale.ROOT, "Kustomize cannot build text with U+%04X", (int) c),
+                "Remove that character's escape, or keep the value in base64."));
+        return;
+      }
+    }
+  }
+
+  private static Diagnostic invalid(Node at, String message, String remedy) {
+    return Diagnostic.of(Code.INVALID_BASE, at.position(), message, remedy);
+  }
+}

@@ -1,0 +1,48 @@
+package berth.check;
+
+import berth.base.Manifest;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.platform.Roster.Member;
+import berth.policy.App;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checks that no two apps of a region deploy one object: each sync would undo the other's. */
+public final class Ownership {
+  private Ownership() {}
+
+  public static void check(List<Member> members, Diagnostics diagnostics) {
+    if (members.size() < 2) {
+      return;
+    }
+    Map<String, App> owners = new HashMap<>();
+    for (Member member : members) {
+      App app = member.app();
+      for (Manifest object : member.base().manifests()) {
+        // Apps that share a namespace often each declare it, so that any of them can come first.
+        if (object.is("", "Namespace")) {
+          continue;
+        }
+        String namespace = object.namespace().isEmpty() ? app.namespace() : object.namespace();
+        App owner = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, app);
+        if (owner != null && !owner.name().equals(app.name())) {
+          diagnostics.add(
+              Diagnostic.of(
+                      Code.DUPLICATE_OBJECT,
+                      app.position(),
+                      "the apps " + owner.name() + " and " + app.name() + " both deploy it",
+                      "Keep it in one of their bases, or remove one app."
+                          + (object.namespace().isEmpty()
+                              ? " If they go to different namespaces, give each app its"
+                                    + " `namespace`."
+                              : ""))
+                  .note("the other app is here", owner.position())
+                  .concerning(object.toString()));
+        }
+      }
+    }
+  }
+}
