@@ -8,15 +8,20 @@ import berth.yaml.Nodes;
 import berth.yaml.PlainScalars;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Finds what is valid YAML in an object, and still keeps Kustomize from building an overlay. */
 final class Unbuildable {
   private static final List<String> ANNOTATIONS = List.of("metadata", "annotations");
 
+  private static final int LONGEST_KEY = 1022;
+  private static final Set<String> POD_GROUPS = Set.of("v1", "apps/v1", "batch/v1");
+
   private Unbuildable() {}
 
   /** Kustomize takes every object through JSON, and reads that JSON as YAML again. */
   static void check(Node object, Diagnostics diagnostics) {
+    boolean mayHavePods = POD_GROUPS.contains(object.get("apiVersion").text());
     Nodes.walk(
         object,
         (path, node) -> {
@@ -25,8 +30,14 @@ final class Unbuildable {
           }
           if (node instanceof Node.Scalar value) {
             checkValue(value, path, diagnostics);
+          } else if (mayHavePods && !path.isEmpty() && path.get(path.size() - 1).equals("spec")) {
+            checkReferences(node, diagnostics);
           }
         });
+    if (object.get("kind").text().endsWith("RoleBinding")
+        && object.get("apiVersion").text().startsWith("rbac.authorization.k8s.io/")) {
+      checkSubjects(object.get("subjects"), diagnostics);
+    }
     for (String field : List.of("labels", "annotations")) {
       Node map = object.get("metadata", field);
       if (!map.items().isEmpty()) {
@@ -36,11 +47,52 @@ final class Unbuildable {
     }
   }
 
+  /** Kustomize looks in these lists for the names of other objects. */
+  private static void checkReferences(Node podSpec, Diagnostics diagnostics) {
+    requireMaps(
+        podSpec, diagnostics, "volumes", "imagePullSecrets", "containers", "initContainers");
+    for (String list : List.of("containers", "initContainers")) {
+      for (Node container : podSpec.get(list).items()) {
+        requireMaps(container, diagnostics, "env", "envFrom");
+      }
+    }
+  }
+
+  private static void requireMaps(Node holder, Diagnostics diagnostics, String... fields) {
+    for (String field : fields) {
+      Node list = holder.get(field);
+      for (Node item : list instanceof Node.Sequence ? list.items() : List.of(list)) {
+        if (item instanceof Node.Scalar && item.isPresent()) {
+          diagnostics.add(
+              invalid(
+                  item,
+                  "`" + field + "` holds text where Kustomize needs a map",
+                  "Make it a list of maps, as Kubernetes takes it."));
+        }
+      }
+    }
+  }
+
+  private static void checkSubjects(Node subjects, Diagnostics diagnostics) {
+    for (Node subject : subjects instanceof Node.Sequence ? subjects.items() : List.of(subjects)) {
+      if (subject.isPresent() && !subject.fields().containsKey("name")) {
+        diagnostics.add(invalid(subject, "this subject has no `name`", "Give it one."));
+      }
+    }
+  }
+
   private static void checkKey(Node.Scalar key, List<String> path, Diagnostics diagnostics) {
+    if (key.written().length() > LONGEST_KEY) {
+      diagnostics.add(
+          invalid(
+              key,
+              "Kustomize cannot build a key of more than " + LONGEST_KEY + " characters",
+              "Shorten it."));
+    }
     if (PlainScalars.isText(key.written())) {
       return;
     }
-    if (path.equals(ANNOTATIONS) && !key.written().isEmpty()) {
+    if (path.equals(ANNOTATIONS)) {
       diagnostics.add(
           invalid(
               key,

@@ -22,11 +22,12 @@ public final class Ownership {
     for (Member member : members) {
       App app = member.app();
       for (Manifest object : member.base().manifests()) {
+        String namespace = object.namespace().isEmpty() ? app.namespace() : object.namespace();
         // Apps that share a namespace often each declare it, so that any of them can come first.
-        if (object.is("", "Namespace")) {
+        // Where nothing names the namespace, each app's sync may give it another.
+        if (object.is("", "Namespace") || namespace.isEmpty()) {
           continue;
         }
-        String namespace = object.namespace().isEmpty() ? app.namespace() : object.namespace();
         App owner = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, app);
         if (owner != null && !owner.name().equals(app.name())) {
           diagnostics.add(
@@ -34,12 +35,7 @@ public final class Ownership {
                       Code.DUPLICATE_OBJECT,
                       app.position(),
                       "the apps " + owner.name() + " and " + app.name() + " both deploy it",
-                      "Keep it in one of their bases, or remove one app."
-                          + (object.namespace().isEmpty()
-                              ? " If they go to different namespaces, give each app its"
-                                    + " `namespace`."
-                              : ""))
-                  .note("the other app is here", owner.position())
+                      "Keep it in one of their bases, or remove one app.").note("the other app is here", owner.position())
                   .concerning(object.toString()));
         }
       }

@@ -92,7 +92,7 @@ public enum Code {
       Topic.BASES,
       REFUSED,
       "Two apps of a region deploy one object, so their syncs would undo each other.",
-      "Keep it in one app, or give each app its `namespace`."),
+      "Keep it in one of their bases."),
   UNSAFE_BASE(
       Topic.BASES,
       REFUSED,

@@ -1,6 +1,5 @@
 package berth.diagnostic;
 
-
 /** A place in a source. Lines and columns count from 1. */
 public record Position(Source source, int line, int column) {
   public Position {

@@ -165,7 +165,7 @@ public final class KubernetesShapes {
       place.invalid(
           node.get("tolerationSeconds"),
           "`tolerationSeconds` needs `effect: NoExecute`",
-          "Set that effect, or remove `tolerationSeconds`.");
+          "Set `effect: NoExecute`, or remove `tolerationSeconds`.");
     }
   }
 

@@ -151,4 +151,32 @@ class InitAppsTest {
     Run run = project.run("init", "--nodes", "n").isRefused("no-pool").says("policies/main.yaml:");
     assertThat(run.out()).contains("Wrote policies/main.yaml", "Next: mend the errors");
   }
+
+  @Test
+  void takesTheBaseAroundTheOthers() {
+    project
+        .base("web", deployment("web", "", ""))
+        .base("api", deployment("api", "", ""))
+        .write("a-part/kustomization.yaml", "resources: [../bases/web]")
+        .write("whole/kustomization.yaml", "resources: [../bases/web, ../bases/api]");
+
+    project.run("init").succeeds();
+
+    assertThat(spec(project, "main").get("apps").findValuesAsText("base")).containsExactly("whole");
+  }
+
+  @Test
+  void leavesOutTheFoldersOfOtherClusters() {
+    for (String folder :
+        List.of("clusters/east/web", "clusters/west/api", "clusters/common/dns", "apps/db")) {
+      project
+          .write(folder + "/kustomization.yaml", "resources: [m.yaml]")
+          .write(folder + "/m.yaml", deployment(folder.replace('/', '-'), "", ""));
+    }
+
+    project.run("init", "--region", "west").succeeds();
+
+    assertThat(spec(project, "west").get("apps").findValuesAsText("base"))
+        .containsExactlyInAnyOrder("clusters/west/api", "clusters/common/dns", "apps/db");
+  }
 }

@@ -98,6 +98,17 @@ class InitPoolsTest {
   }
 
   @Test
+  void leavesOutTheTaintOfAnEksUpgradeByItsValue() {
+    JsonNode pools =
+        pools(
+            node("a", GKE + ": p", "eks.amazonaws.com/nodegroup=unschedulable:NoSchedule"),
+            node("b", GKE + ": q", "eks.amazonaws.com/nodegroup=q:NoSchedule"));
+
+    assertThat(pools.get("p").has("taints")).isFalse();
+    assertThat(pools.at("/q/taints/0/value").asText()).isEqualTo("q");
+  }
+
+  @Test
   void leavesOutWhatDescribesSingleNodes() {
     JsonNode pools =
         pools(

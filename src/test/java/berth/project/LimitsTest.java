@@ -20,22 +20,34 @@ class LimitsTest {
   /** Ways to pass a limit, each applied to a valid project. */
   static final Map<String, Consumer<Workspace>> EXCESSES =
       Map.of(
-          "size", project -> project.write("policies/big.yaml", "# padding\n".repeat(3_400_000)),
-          "values", project -> project.base("app", "[" + "{a: b},".repeat(400_000) + "]"),
-          "nesting", project -> project.write("policies/deep.yaml", "[".repeat(100_000)),
+          "size",
+          project -> project.write("policies/big.yaml", "# padding\n".repeat(3_400_000)),
+          "values",
+          project -> project.base("app", "[" + "{a: b},".repeat(400_000) + "]"),
+          "nesting",
+          project -> project.write("policies/deep.yaml", "[".repeat(100_000)),
           "nesting through aliases",
-              project -> project.write("policies/deep.yaml", aliases(300, "[*a%1$d]")),
-          "aliases", project -> project.base("app", aliases(40, "[*a%1$d, *a%1$d, *a%1$d]")),
+          project -> project.write("policies/deep.yaml", aliases(300, "[*a%1$d]")),
+          "aliases",
+          project -> project.base("app", aliases(40, "[*a%1$d, *a%1$d, *a%1$d]")),
+          "aliases of a long text",
+          project ->
+              project.base(
+                  "app", "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(5_000) + "]"),
+          "short lines",
+          project -> project.base("app", "- x\n".repeat(5 << 20)),
+          "short lines and a tab",
+          project -> project.write("policies/long.yaml", "#\tberth\n" + "- x\n".repeat(5 << 20)),
           "cross product",
-              project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)),
+          project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)),
           "label values",
-              project ->
-                  project.region(
-                      "eu",
-                      APP
-                          + "pools: {p: {labels: {"
-                          + lines(30, i -> "k" + i + ": [a, b], ").replace("\n", "")
-                          + "}}}"));
+          project ->
+              project.region(
+                  "eu",
+                  APP
+                      + "pools: {p: {labels: {"
+                      + lines(30, i -> "k" + i + ": [a, b], ").replace("\n", "")
+                      + "}}}"));
 
   private static String aliases(int count, String next) {
     return "a0: &a0 x\n"

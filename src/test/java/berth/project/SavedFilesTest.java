@@ -151,4 +151,18 @@ class SavedFilesTest {
 
     project.compile().isRefused("invalid-base").says("silently drop", "UTF-16");
   }
+
+  @Test
+  void policiesThatWereJoinedWithTheirByteOrderMarksAreAllRead(@TempDir Path root) {
+    Workspace joined = LimitsTest.valid(root);
+    String region = "\uFEFF" + joined.read("policies/eu.yaml");
+
+    joined
+        .write("policies/eu.yaml", region + "---\n" + region.replace("name: eu", "name: us"))
+        .compile()
+        .succeeds();
+
+    assertThat(joined.files("overlays"))
+        .containsKeys("eu/app/kustomization.yaml", "us/app/kustomization.yaml");
+  }
 }

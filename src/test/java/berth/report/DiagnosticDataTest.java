@@ -2,11 +2,13 @@ package berth.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testing.Samples;
 import berth.testing.Workspace;
 import berth.testing.Yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,7 +89,7 @@ class DiagnosticDataTest {
             Yaml.parse(
                 """
                 artifactLocation: {uri: a%20b%2Cc%25/policies/eu.yaml}
-                region: {startLine: 6, startColumn: 3}
+                region: {startLine: 6, startColumn: 3, endLine: 6, endColumn: 41}
                 """));
     assertThat(result.at("/message/text").asText()).contains("\\[a\\](b){{0}}");
   }
@@ -102,5 +104,63 @@ class DiagnosticDataTest {
             .json();
 
     assertThat(log.at("/runs/0/results")).isEqualTo(Yaml.parse("[]"));
+  }
+
+  @Test
+  void eachSarifRuleSaysItsCauseAndRemedy() {
+    JsonNode rule =
+        project
+            .region("eu", WEB + "typo: 1")
+            .run("check", "--format", "sarif")
+            .json()
+            .at("/runs/0/tool/driver/rules/0");
+
+    assertThat(rule)
+        .isEqualTo(
+            Yaml.parse(
+                """
+                id: unknown-field
+                shortDescription: {text: A misspelt or misplaced field.}
+                fullDescription: {text: A misspelt or misplaced field. Take the suggestion.}
+                help: {text: Take the suggestion.}
+                defaultConfiguration: {level: error}
+                """));
+  }
+
+  @Test
+  void oneFaultInManyFilesNamesEachInEveryFormat() {
+    for (String region : List.of("a", "b", "c")) {
+      project.region(
+          region, WEB + "pools: {p: {labels: {a: b}, taints: [{key: t, effect: NoSchedule}]}}");
+    }
+
+    project
+        .compile()
+        .isRefused("no-pool")
+        .says("policies/a.yaml:5:", "also at policies/b.yaml:5:22, policies/c.yaml:5:22");
+    assertThat(
+            project
+                .run("check", "--format", "json")
+                .json()
+                .get("diagnostics")
+                .findValuesAsText("file"))
+        .containsExactly("policies/a.yaml", "policies/b.yaml", "policies/c.yaml");
+    assertThat(project.run("check", "--format", "sarif").json().findValuesAsText("uri"))
+        .hasSize(3)
+        .doesNotHaveDuplicates();
+    assertThat(project.run("check", "--format", "github").out().lines())
+        .hasSize(3)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aNoteNamesEachFileToo() {
+    project
+        .base("a", Samples.deployment("a", "nodeSelector: {k: old}"))
+        .base("b", Samples.deployment("b", "nodeSelector: {k: old}"))
+        .region("eu", "apps: {a: {base: bases/a}, b: {base: bases/b}}\nnodeSelector: {k: new}")
+        .compile()
+        .isRefused("base-conflict")
+        .says("here: bases/a/manifests.yaml:8:", "also at bases/b/manifests.yaml:8:");
   }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 
 /** Places templates that take the fields which they leave out from others, as in a Workflow. */
 final class Inheritance {
-  private static final List<String> KEYS = List.of("tolerations", "nodeSelector", "affinity");
+  static final List<String> KEYS = List.of("tolerations", "nodeSelector", "affinity");
 
   private Inheritance() {}
 
@@ -56,7 +56,7 @@ final class Inheritance {
         && !Lineage.calls(manifest.node().at(slot.at()));
   }
 
-  private static List<Lineage> lineages(Manifest manifest, PodSlot slot) {
+  static List<Lineage> lineages(Manifest manifest, PodSlot slot) {
     Lineage.Link own = new Lineage.Link(slot.podSpec(), slot.fields());
     return slot.parent().map(parent -> Lineage.of(manifest, own, parent)).orElse(List.of());
   }

@@ -1,8 +1,6 @@
 package berth.platform.kinds;
 
 import berth.base.Manifest;
-import berth.diagnostic.Code;
-import berth.diagnostic.Diagnostic;
 import berth.platform.Carrier;
 import berth.platform.Delivery;
 import berth.platform.Survey;
@@ -19,7 +17,8 @@ import java.util.stream.Stream;
 
 /**
  * Node pools without a pod template, which run from their Kafka's. A template made for one would
- * replace the Kafka's whole, so a pool gets only what its Kafka's brokers get.
+ * replace the Kafka's whole, so a pool gets only what its Kafka's brokers get, and is judged with
+ * them.
  */
 record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
   private static final String GROUP = "kafka.strimzi.io";
@@ -28,14 +27,10 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
   static Carrier around(Carrier carrier, Manifest manifest, Survey survey) {
     if (follows(manifest)
         && survey.base().manifests().stream().noneMatch(other -> owns(other, manifest))) {
-      survey
-          .diagnostics()
-          .add(
-              Diagnostic.of(
-                  Code.UNSEEN_PLACEMENT,
-                  manifest.node().position(),
-                  manifest + " runs from the pod template of a Kafka that is not in its base",
-                  "Keep the two in one base, or give the pool a `template.pod`."));
+      return new UnseenPods(
+          UnseenPods.workload(manifest, survey, List.of()),
+          "it runs from the pod template of a Kafka that is not in its base",
+          "Keep the two in one base, or give the pool a `template.pod`.");
     }
     if (!manifest.is(GROUP, "Kafka") || carrier.workloads().isEmpty()) {
       return carrier;
@@ -45,14 +40,17 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
       if (follows(pool) && owns(manifest, pool)) {
         pools.add(
             new Workload(
-                new WorkloadId(pool.kind(), survey.namespaceOf(pool), pool.name(), ""),
-                pool.labelsWith(
-                    manifest.node().get("spec", "kafka", "template", "pod", "metadata", "labels")),
-                Duty.NONE,
-                Profile.NONE,
-                Optional.empty(),
-                List.of(),
-                pool.node().position()));
+                    new WorkloadId(pool.kind(), survey.namespaceOf(pool), pool.name(), ""),
+                    pool.labelsWith(
+                        manifest
+                            .node()
+                            .get("spec", "kafka", "template", "pod", "metadata", "labels")),
+                    Duty.NONE,
+                    Profile.NONE,
+                    Optional.empty(),
+                    List.of(),
+                    pool.node().position())
+                .dormant());
       }
     }
     return new KafkaPools(carrier, pools);

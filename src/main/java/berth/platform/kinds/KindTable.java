@@ -36,6 +36,10 @@ public final class KindTable {
     }
   }
 
+  static boolean isBuiltIn(WorkloadKind layout) {
+    return layout.position().source().equals(BUILT_IN.get(0).position().source());
+  }
+
   Optional<WorkloadKind> layoutOf(Manifest manifest) {
     return Optional.ofNullable(byGroupAndKind.get(manifest.group() + "/" + manifest.kind()));
   }

@@ -5,6 +5,7 @@ import berth.policy.PodFields;
 import berth.scheduling.Given;
 import berth.scheduling.Placement;
 import berth.scheduling.Selection;
+import berth.scheduling.Setting;
 import berth.scheduling.Toleration;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -53,7 +54,34 @@ record Lineage(List<Link> links, boolean merges) {
       called.add(last, new Link(caller, PodFields.STANDARD.under(caller)));
       all.add(new Lineage(called, merges));
     }
-    return all.isEmpty() ? List.of(new Lineage(links, merges)) : all;
+    if (all.isEmpty() || isRunByTheWorkflow(manifest.node(), links.get(last).podSpec(), own)) {
+      all.add(new Lineage(links, merges));
+    }
+    return all;
+  }
+
+  static Lineage alone(PodSlot slot) {
+    return new Lineage(List.of(new Link(slot.podSpec(), slot.fields())), false);
+  }
+
+  private static boolean isRunByTheWorkflow(Node object, Pointer workflow, Link own) {
+    String name = object.at(own.podSpec()).get("name").text();
+    Node spec = object.at(workflow);
+    return !name.isEmpty()
+        && (spec.get("entrypoint").text().equals(name)
+            || spec.get("onExit").text().equals(name)
+            || isHook(spec, name));
+  }
+
+  private static boolean isHook(Node holder, String name) {
+    return holder.get("hooks").fields().values().stream()
+        .anyMatch(hook -> hook.get("template").text().equals(name));
+  }
+
+  /** Who runs the template in this way, for a message. */
+  String caller(Node object) {
+    Node caller = links.size() > 2 ? object.at(links.get(links.size() - 2).podSpec()) : object;
+    return calls(caller) ? "the template " + caller.get("name").text() : "the workflow itself";
   }
 
   /** Whether the template only calls others. */
@@ -70,8 +98,7 @@ record Lineage(List<Link> links, boolean merges) {
     List<Node> templates = object.at(workflow).get("templates").items();
     for (int i = 0; i < templates.size(); i++) {
       Pointer at = workflow.then("templates", Integer.toString(i));
-      List<Node> tasks = new ArrayList<>(templates.get(i).get("dag", "tasks").items());
-      templates.get(i).get("steps").items().forEach(group -> tasks.addAll(group.items()));
+      List<Node> tasks = Workflows.tasksOf(templates.get(i));
       boolean inline = template.startsWith(at) && !template.equals(at);
       if (inline
           || (!name.isEmpty()
@@ -91,10 +118,11 @@ record Lineage(List<Link> links, boolean merges) {
     if (!own().sets(object, key)) {
       return source(object, key).map(link -> link.read(object, key)).orElse(List.of());
     }
-    List<Object> taken = own().read(object, key).stream().map(Lineage::mergeKey).toList();
+    List<Object> taken =
+        own().read(object, key).stream().map(one -> mergeKey(one.setting())).toList();
     return merges
         ? links.get(1).read(object, key).stream()
-            .filter(one -> !taken.contains(mergeKey(one)))
+            .filter(one -> !taken.contains(mergeKey(one.setting())))
             .toList()
         : List.of();
   }
@@ -109,13 +137,21 @@ record Lineage(List<Link> links, boolean merges) {
         .with(Given.settings(inherited(object, key)));
   }
 
-  /** Argo merges tolerations and selectors by key, and takes each sort of affinity whole. */
-  private static Object mergeKey(Given given) {
-    if (given.setting() instanceof Toleration toleration) {
-      return toleration.key();
+  Placement placement(Node object) {
+    Placement all = Placement.NONE;
+    for (String key : Inheritance.KEYS) {
+      all = all.with(placement(object, key).settings());
     }
-    return given.setting() instanceof Selection selection
-        ? selection.key()
-        : given.setting().field();
+    return all;
+  }
+
+  /** Argo merges tolerations and selectors by key, and takes each sort of affinity whole. */
+  static Object mergeKey(Setting setting) {
+    if (setting instanceof Toleration toleration) {
+      return List.of(setting.field(), toleration.key());
+    }
+    return setting instanceof Selection selection
+        ? List.of(setting.field(), selection.key())
+        : setting.field();
   }
 }

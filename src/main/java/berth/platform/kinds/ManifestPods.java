@@ -1,5 +1,6 @@
 package berth.platform.kinds;
 
+import berth.base.Base;
 import berth.base.Manifest;
 import berth.patch.Patch;
 import berth.patch.PlacementPatch;
@@ -22,13 +23,21 @@ import java.util.Optional;
 public final class ManifestPods implements Carrier {
   private final Manifest manifest;
   private final List<PodSlot> slots;
+  private final Base base;
+  private final Optional<Carrier> leftOut;
   private final List<Workload> workloads = new ArrayList<>();
 
-  private ManifestPods(Manifest manifest, List<PodSlot> slots) {
+  private ManifestPods(
+      Manifest manifest, List<PodSlot> slots, Base base, Optional<Carrier> leftOut) {
     this.manifest = manifest;
     this.slots = slots;
+    this.base = base;
+    this.leftOut = leftOut;
     for (PodSlot slot : slots) {
       workloads.add(slot.workload());
+    }
+    if (leftOut.isPresent()) {
+      workloads.addAll(leftOut.get().workloads());
     }
   }
 
@@ -39,7 +48,12 @@ public final class ManifestPods implements Carrier {
       return UnknownPods.of(manifest, survey);
     }
     List<PodSlot> slots = new PodSlots(manifest, duty, survey).find(layout.get());
-    return Optional.of(KafkaPools.around(new ManifestPods(manifest, slots), manifest, survey));
+    Optional<Carrier> leftOut =
+        KindTable.isBuiltIn(layout.get()) || layout.get().pods().isEmpty()
+            ? Optional.empty()
+            : UnknownPods.besides(layout.get(), manifest, survey);
+    Carrier carrier = new ManifestPods(manifest, slots, survey.base(), leftOut);
+    return Optional.of(KafkaPools.around(carrier, manifest, survey));
   }
 
   @Override
@@ -75,6 +89,24 @@ public final class ManifestPods implements Carrier {
       }
     }
     Inheritance.verify(manifest, slots, delivery);
+    if (Workflows.is(manifest)) {
+      checkRuns(delivery);
+    }
+    if (leftOut.isPresent()) {
+      leftOut.get().write(delivery);
+    }
+  }
+
+  private void checkRuns(Delivery delivery) {
+    new WorkflowRuns(manifest, delivery).check(slots, Workflows.callersOf(manifest, base));
+    if (Workflows.runsUnseenTemplates(manifest, base) && !slots.isEmpty()) {
+      new UnseenPods(
+              slots.get(0).workload(),
+              "berth cannot join it with the template that it runs, whose placement its own fields"
+                  + " override",
+              "Keep the two in one base, and `templateDefaults` in the template.")
+          .write(delivery);
+    }
   }
 
   private void prepare(PodSlot slot, Patch patch) {

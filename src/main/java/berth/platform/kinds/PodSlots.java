@@ -6,6 +6,7 @@ import berth.policy.WorkloadKind;
 import berth.policy.WorkloadKind.Template;
 import berth.scheduling.Given;
 import berth.scheduling.Pod;
+import berth.scheduling.Selection;
 import berth.workload.Duty;
 import berth.workload.Profile;
 import berth.workload.Workload;
@@ -16,10 +17,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Finds the pod templates of an object, as its kind's layout describes them. */
 final class PodSlots {
+  private static final Set<String> BUILT_IN_GROUPS = Set.of("", "apps", "batch");
+
   private final Manifest manifest;
   private final Duty duty;
   private final Survey survey;
@@ -38,7 +42,7 @@ final class PodSlots {
         if (manifest.node().at(at).at(template.onlyWith()).isNull()) {
           continue;
         }
-        PodSlot slot = slot(template, at, template.inherits() ? above : Optional.empty());
+        PodSlot slot = slot(layout, template, at, template.inherits() ? above : Optional.empty());
         if (!RaySubmitter.isUnused(manifest, slot)) {
           slots.add(slot);
           above = at.equals(template.at()) ? Optional.of(slot) : above;
@@ -46,6 +50,20 @@ final class PodSlots {
       }
     }
     return slots;
+  }
+
+  /** The paths of all that a layout describes in an object: its pods' specs and their fields. */
+  static List<Pointer> places(WorkloadKind layout, Manifest manifest) {
+    List<Pointer> places = new ArrayList<>();
+    for (Template template : layout.pods()) {
+      for (Pointer at : expand(manifest.node(), template.at())) {
+        if (manifest.node().at(at).at(template.onlyWith()).isPresent()) {
+          places.add(at.then(template.podSpec()));
+          places.addAll(template.fields().under(at.then(template.podSpec())).all());
+        }
+      }
+    }
+    return places;
   }
 
   /** The paths that a path with {@code *} stands for. */
@@ -68,10 +86,14 @@ final class PodSlots {
     return paths;
   }
 
-  private PodSlot slot(Template template, Pointer at, Optional<PodSlot> parent) {
+  private PodSlot slot(
+      WorkloadKind layout, Template template, Pointer at, Optional<PodSlot> parent) {
     Node object = manifest.node();
     Pointer podSpec = at.then(template.podSpec());
     List<Given> given = template.fields().under(podSpec).read(object);
+    if (BUILT_IN_GROUPS.contains(manifest.group())) {
+      given.replaceAll(PodSlots::asStored);
+    }
     Lineage.Link own = new Lineage.Link(podSpec, template.fields().under(podSpec));
     parent.ifPresent(above -> given.addAll(Inheritance.given(manifest, own, above)));
     Pointer labels =
@@ -95,10 +117,22 @@ final class PodSlots {
             merged,
             duty,
             Profile.NONE,
-            Optional.of(Pod.read(object.at(podSpec), template.daemon())),
+            Workflows.runsUnseenTemplates(manifest, survey.base())
+                ? Optional.empty()
+                : Optional.of(Pod.read(object.at(podSpec), template.daemon())),
             given,
             object.position());
-    return new PodSlot(workload, template, at, parent);
+    boolean dormant =
+        Dormancy.isStopped(manifest, layout, at, survey.base())
+            || (Workflows.is(manifest) && Workflows.onlyPassesOn(manifest, at, survey.base()));
+    return new PodSlot(dormant ? workload.dormant() : workload, template, at, parent);
+  }
+
+  /** In its own kinds, the API server stores a null label value as "". It prunes one in others. */
+  private static Given asStored(Given given) {
+    return given.setting() instanceof Selection selection && selection.value() == null
+        ? new Given(new Selection(selection.key(), ""), given.giver(), given.position())
+        : given;
   }
 
   private String partName(Template template, Pointer at) {

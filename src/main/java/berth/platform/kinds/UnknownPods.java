@@ -1,5 +1,6 @@
 package berth.platform.kinds;
 
+import berth.base.Base;
 import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
@@ -7,61 +8,120 @@ import berth.platform.Carrier;
 import berth.platform.Delivery;
 import berth.platform.Survey;
 import berth.policy.PodFields;
+import berth.policy.WorkloadKind;
 import berth.resolve.Placed;
+import berth.scheduling.Given;
 import berth.scheduling.Pod;
 import berth.workload.Duty;
 import berth.workload.Profile;
 import berth.workload.Workload;
 import berth.workload.WorkloadId;
-import berth.yaml.JsonWriter;
 import berth.yaml.Node;
-import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 
 /**
- * What look like pod templates in an object of an unknown kind. They are checked like any others,
- * but a guess is no ground for a patch, so a rule that reaches one is an error.
+ * What look like pod templates where no layout describes any. They are checked like any others, but
+ * a guess is no ground for a patch, so a rule that reaches one is an error.
  */
-record UnknownPods(Manifest manifest, List<Pointer> podSpecs, List<Workload> workloads)
-    implements Carrier {
-  /** Groups whose objects describe or constrain pods without running any. */
-  private static final Set<String> PASSIVE =
-      Set.of(
-          "",
-          "apiextensions.k8s.io",
-          "rbac.authorization.k8s.io",
-          "networking.k8s.io",
-          "node.k8s.io",
-          "kueue.x-k8s.io",
-          "mutations.gatekeeper.sh",
-          "kyverno.io");
+record UnknownPods(List<Workload> workloads, String fault, String remedy) implements Carrier {
+  /** By base and kind. Each reads all objects of its kind, and a base may have thousands. */
+  private static final Map<Base, Map<String, String>> HINTS = new WeakHashMap<>();
 
+  /** For an object of a kind that has no layout. */
   static Optional<Carrier> of(Manifest manifest, Survey survey) {
-    if (PASSIVE.contains(manifest.group())) {
-      return Optional.empty();
+    List<Pointer> podSpecs = PodSigns.podSpecs(manifest);
+    if (podSpecs.isEmpty()) {
+      return UnseenPods.ifItRunsAny(manifest, survey);
     }
-    List<Pointer> podSpecs = new ArrayList<>();
-    Nodes.walk(
-        manifest.node(),
-        (path, node) -> {
-          if (isPodSpec(path, node)) {
-            podSpecs.add(new Pointer(List.copyOf(path)));
-          }
-        });
+    String fault =
+        "berth does not know the kind " + kindOf(manifest) + ", which holds a pod template";
+    if (podSpecs.stream().map(manifest.node()::at).anyMatch(PodSigns::hasPartsOfItsOwn)) {
+      List<Given> given = new ArrayList<>();
+      podSpecs.forEach(
+          at ->
+              given.addAll(
+                  Given.tolerations(manifest.node().at(at).get("tolerations"), Given.BASE)));
+      return Optional.of(
+          new UnknownPods(
+              List.of(UnseenPods.workload(manifest, survey, given)), fault, UnseenPods.DESCRIBE));
+    }
+    return Optional.of(
+        new UnknownPods(
+            guessed(manifest, podSpecs, podSpecs.size() > 1, survey),
+            fault,
+            "Add this to the policies:\n"
+                + hint(
+                    manifest,
+                    survey,
+                    PodSigns::podSpecs,
+                    all -> KindHint.document(manifest, all))));
+  }
+
+  /** For the pods that a project's own layout leaves out. */
+  static Optional<Carrier> besides(WorkloadKind layout, Manifest manifest, Survey survey) {
+    List<Pointer> podSpecs = leftOut(layout, manifest);
+    if (podSpecs.isEmpty()) {
+      return PodSlots.places(layout, manifest).isEmpty()
+          ? UnseenPods.ifItRunsAny(manifest, survey)
+          : Optional.empty();
+    }
+    return Optional.of(
+        new UnknownPods(
+            guessed(manifest, podSpecs, true, survey),
+            "the WorkloadKind for " + kindOf(manifest) + " leaves out this pod template",
+            "Add to its `pods`:\n"
+                + hint(manifest, survey, other -> leftOut(layout, other), KindHint::items)));
+  }
+
+  private static List<Pointer> leftOut(WorkloadKind layout, Manifest manifest) {
+    List<Pointer> described = PodSlots.places(layout, manifest);
+    return PodSigns.podSpecs(manifest).stream()
+        .filter(guess -> described.stream().noneMatch(place -> place.startsWith(guess)))
+        .toList();
+  }
+
+  /** One layout serves every object of a kind, so it must have the pods of each. */
+  private static synchronized String hint(
+      Manifest manifest,
+      Survey survey,
+      Function<Manifest, List<Pointer>> podSpecs,
+      Function<List<Pointer>, String> write) {
+    return HINTS
+        .computeIfAbsent(survey.base(), base -> new HashMap<>())
+        .computeIfAbsent(
+            kindOf(manifest),
+            kind ->
+                write.apply(
+                    survey.base().manifests().stream()
+                        .filter(other -> other.is(manifest.group(), manifest.kind()))
+                        .flatMap(other -> podSpecs.apply(other).stream())
+                        .toList()));
+  }
+
+  static String kindOf(Manifest manifest) {
+    return manifest.kind() + " of " + manifest.group();
+  }
+
+  private static List<Workload> guessed(
+      Manifest manifest, List<Pointer> podSpecs, boolean named, Survey survey) {
     List<Workload> workloads = new ArrayList<>();
     for (Pointer podSpec : podSpecs) {
       Node spec = manifest.node().at(podSpec);
       Node template = manifest.node().at(podSpec.first(podSpec.length() - 1));
-      String part = podSpecs.size() > 1 ? podSpec.dotted() : "";
       workloads.add(
           new Workload(
-              new WorkloadId(manifest.kind(), survey.namespaceOf(manifest), manifest.name(), part),
+              new WorkloadId(
+                  manifest.kind(),
+                  survey.namespaceOf(manifest),
+                  manifest.name(),
+                  named ? podSpec.dotted() : ""),
               manifest.labelsWith(template.get("metadata", "labels")),
               Duty.NONE,
               Profile.NONE,
@@ -69,68 +129,21 @@ record UnknownPods(Manifest manifest, List<Pointer> podSpecs, List<Workload> wor
               PodFields.STANDARD.read(spec),
               spec.position()));
     }
-    return podSpecs.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new UnknownPods(manifest, podSpecs, workloads));
-  }
-
-  private static boolean isPodSpec(List<String> path, Node node) {
-    if (path.isEmpty() || path.get(0).equals("status") || !(node instanceof Node.Mapping)) {
-      return false;
-    }
-    String holder =
-        path.size() > 1 && path.get(path.size() - 1).equals("spec")
-            ? path.get(path.size() - 2).toLowerCase(Locale.ROOT)
-            : "";
-    return node.get("containers", "0", "image").isPresent()
-        || !node.get("tolerations", "0").fields().isEmpty()
-        || holder.endsWith("podtemplate")
-        || (holder.endsWith("template") && node.get("containers").isPresent());
+    return workloads;
   }
 
   @Override
   public void write(Delivery delivery) {
+
     for (Placed placed : delivery.placed(workloads)) {
       boolean reached = !placed.changes().isEmpty();
       Diagnostic unknown =
           Diagnostic.of(
               reached ? Code.UNKNOWN_KIND : Code.UNSEEN_PLACEMENT,
               reached ? placed.changes().get(0).position() : delivery.app().position(),
-              "berth does not know the kind "
-                  + manifest.kind()
-                  + " of "
-                  + manifest.group()
-                  + ", which holds a pod template",
-              "Add this to the policies, with `pods: []` if the kind runs no pods:\n" + document());
+              fault,
+              remedy);
       delivery.diagnostics().add(unknown.concerning(placed.toString()));
     }
-  }
-
-  /** As a layout gives the path, with any index made a {@code *}. */
-  private static String pattern(Pointer path) {
-    Pointer any =
-        new Pointer(
-            path.segments().stream().map(key -> key.matches("[0-9]+") ? "*" : key).toList());
-    return Pointer.parse(any.dotted()).equals(any) ? any.dotted() : any.toString();
-  }
-
-  private String document() {
-    String pods =
-        podSpecs.stream()
-            .map(podSpec -> "{at: " + JsonWriter.write(pattern(podSpec)).strip() + "}")
-            .distinct()
-            .collect(Collectors.joining(", "));
-    return String.join(
-        "\n",
-        "  apiVersion: berth/v1",
-        "  kind: WorkloadKind",
-        "  metadata: {name: " + manifest.kind().toLowerCase(Locale.ROOT) + "}",
-        "  spec: {group: "
-            + manifest.group()
-            + ", kinds: ["
-            + manifest.kind()
-            + "], pods: ["
-            + pods
-            + "]}");
   }
 }

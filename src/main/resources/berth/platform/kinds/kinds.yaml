@@ -87,3 +87,10 @@
 
 - {group: keda.sh, kinds: [ScaledJob], pods: [{at: spec.jobTargetRef.template.spec}]}
 - {group: serving.knative.dev, kinds: [Service, Configuration], pods: *template}
+
+# An issuer starts a pod for each HTTP-01 challenge.
+- group: cert-manager.io
+  kinds: [Issuer, ClusterIssuer]
+  pods:
+    - {at: spec.acme.solvers.*.http01.ingress, name: solver, podSpec: podTemplate.spec}
+    - {at: spec.acme.solvers.*.http01.gatewayHTTPRoute, name: solver, podSpec: podTemplate.spec}

@@ -1,0 +1,14 @@
+covers: [ListedTaints prePuller]
+code: invalid-gate
+paste: "prePuller: "
+region: |
+  apps:
+    hub: {base: bases/jupyterhub, namespace: jhub}
+    nidhogg: {base: bases/nidhogg}
+  pools:
+    core: {labels: {pool: core}}
+    users: {labels: {pool: users}, taints: [{key: nidhogg.uswitch.com/jhub.continuous-image-puller, effect: NoSchedule}]}
+  #PASTE
+built:
+  hub:
+    DaemonSet/continuous-image-puller: {/spec/template/spec/tolerations/2/key: nidhogg.uswitch.com/jhub.continuous-image-puller}
