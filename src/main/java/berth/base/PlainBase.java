@@ -37,6 +37,9 @@ final class PlainBase {
       try {
         base.documents(file).forEach(base::add);
       } catch (Failure failure) {
+        if (base.diagnostics.isFlooded()) {
+          throw failure;
+        }
         base.diagnostics.addAll(failure.diagnostics());
       }
     }
@@ -111,7 +114,7 @@ final class PlainBase {
       return;
     }
     if (kind.isEmpty() || object.get("metadata", "name").text().isEmpty()) {
-      diagnostics.add(
+      diagnostics.addOrGiveUp(
           Diagnostic.of(
               Code.INVALID_BASE,
               object.position(),

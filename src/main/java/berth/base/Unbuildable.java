@@ -41,7 +41,7 @@ final class Unbuildable {
     for (String field : List.of("labels", "annotations")) {
       Node map = object.get("metadata", field);
       if (!map.items().isEmpty()) {
-        diagnostics.add(
+        diagnostics.addOrGiveUp(
             invalid(map, "`metadata." + field + "` is a list", "Write a map, with no `- `."));
       }
     }
@@ -63,7 +63,7 @@ final class Unbuildable {
       Node list = holder.get(field);
       for (Node item : list instanceof Node.Sequence ? list.items() : List.of(list)) {
         if (item instanceof Node.Scalar && item.isPresent()) {
-          diagnostics.add(
+          diagnostics.addOrGiveUp(
               invalid(
                   item,
                   "`" + field + "` holds text where Kustomize needs a map",
@@ -76,14 +76,14 @@ final class Unbuildable {
   private static void checkSubjects(Node subjects, Diagnostics diagnostics) {
     for (Node subject : subjects instanceof Node.Sequence ? subjects.items() : List.of(subjects)) {
       if (subject.isPresent() && !subject.fields().containsKey("name")) {
-        diagnostics.add(invalid(subject, "this subject has no `name`", "Give it one."));
+        diagnostics.addOrGiveUp(invalid(subject, "this subject has no `name`", "Give it one."));
       }
     }
   }
 
   private static void checkKey(Node.Scalar key, List<String> path, Diagnostics diagnostics) {
     if (key.written().length() > LONGEST_KEY) {
-      diagnostics.add(
+      diagnostics.addOrGiveUp(
           invalid(
               key,
               "Kustomize cannot build a key of more than " + LONGEST_KEY + " characters",
@@ -93,14 +93,14 @@ final class Unbuildable {
       return;
     }
     if (path.equals(ANNOTATIONS)) {
-      diagnostics.add(
+      diagnostics.addOrGiveUp(
           invalid(
               key,
               "Kustomize cannot build an annotation whose key looks like a number, a date, a truth"
                   + " value or null",
               "Rename it: quotes do not help here."));
     } else if (key.plain()) {
-      diagnostics.add(
+      diagnostics.addOrGiveUp(
           invalid(
               key,
               "Kustomize cannot build a map whose key is a number, a date, a truth value or null",
@@ -114,7 +114,7 @@ final class Unbuildable {
       // Only a patch takes an annotation through JSON, and RewriteCheck tries that.
       boolean annotation = path.size() == 3 && path.subList(0, 2).equals(ANNOTATIONS);
       if (PlainScalars.isNotFinite(text) && !annotation) {
-        diagnostics.add(
+        diagnostics.addOrGiveUp(
             invalid(value, "Kustomize cannot build an infinity or a NaN", "Put it in quotes."));
       }
       return;
@@ -122,7 +122,7 @@ final class Unbuildable {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c >= '\u007f' && ((c <= '\u009f' && c != '\u0085') || c >= '\ufffe')) {
-        diagnostics.add(
+        diagnostics.addOrGiveUp(
             invalid(
                 value,
                 String.format(Locale.ROOT, "Kustomize cannot build text with U+%04X", (int) c),

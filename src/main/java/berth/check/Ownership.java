@@ -35,7 +35,8 @@ public final class Ownership {
                       Code.DUPLICATE_OBJECT,
                       app.position(),
                       "the apps " + owner.name() + " and " + app.name() + " both deploy it",
-                      "Keep it in one of their bases, or remove one app.").note("the other app is here", owner.position())
+                      "Keep it in one of their bases, or remove one app.")
+                  .note("the other app is here", owner.position())
                   .concerning(object.toString()));
         }
       }

@@ -12,12 +12,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what a run finds. Not for use from several threads at once. */
 public final class Diagnostics {
+  private static final int MOST_FAULTS = 10_000;
+
   private final List<Diagnostic> found = new ArrayList<>();
   private int errors;
 
   public void add(Diagnostic diagnostic) {
     found.add(diagnostic);
     errors += diagnostic.isError() ? 1 : 0;
+  }
+
+  /** For a fault that each value of a file may have. Too many of them end the reading. */
+  public void addOrGiveUp(Diagnostic diagnostic) {
+    if (isFlooded()) {
+      throw new Failure(
+          List.of(
+              found.get(0),
+              Diagnostic.of(
+                  Code.LIMIT_EXCEEDED,
+                  "the input has more than " + MOST_FAULTS + " faults",
+                  "Correct the first; the others are likely of its sort.")));
+    }
+    add(diagnostic);
   }
 
   public void addAll(List<Diagnostic> diagnostics) {
@@ -31,6 +47,10 @@ public final class Diagnostics {
     for (Diagnostic diagnostic : diagnostics) {
       add(diagnostic.inRegions(List.of(region)));
     }
+  }
+
+  public boolean isFlooded() {
+    return errors >= MOST_FAULTS;
   }
 
   public int errorCount() {

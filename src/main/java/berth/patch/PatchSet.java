@@ -178,6 +178,14 @@ public final class PatchSet {
   }
 
   private void rewrite(Manifest object) {
+    // Kustomize keeps an object's earlier names in one text, with commas between them.
+    if (object.name().contains(",") || object.namespace().contains(",")) {
+      throw new Failure(
+          Code.INVALID_BASE,
+          object.node().get("metadata", "name").position(),
+          "Kustomize cannot patch " + object + ", whose name or namespace has a comma",
+          "Rename it: Kubernetes takes no such name either.");
+    }
     if (!object.fragile().isEmpty() && !fragile.contains(object)) {
       fragile.add(object);
     }

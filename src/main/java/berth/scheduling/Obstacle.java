@@ -26,7 +26,8 @@ public sealed interface Obstacle {
       if (pod.toleratedOnAdmission().contains(taint.key())
           && taint.effect().equals(Taint.NO_SCHEDULE)) {
         return Optional.of(
-            "the pod requests that resource: if the cluster has the admission plugin, give the region `extendedResourceToleration: true`");
+            "the pod requests that resource: if the cluster has the admission plugin, give the"
+                + " region `extendedResourceToleration: true`");
       }
       return Suggestions.likely(taint.key(), tolerations.stream().map(Toleration::key).toList())
           .filter(key -> !key.isEmpty())

@@ -94,7 +94,7 @@ public final class Place {
   }
 
   public void report(Code code, Node value, String message, String remedy) {
-    diagnostics.add(Diagnostic.of(code, value.position(), message, remedy));
+    diagnostics.addOrGiveUp(Diagnostic.of(code, value.position(), message, remedy));
   }
 
   static String quoted(Node value) {

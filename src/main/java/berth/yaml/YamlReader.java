@@ -31,6 +31,7 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 public final class YamlReader {
   static final int MOST_VALUES = 1_000_000;
   static final int DEEPEST = 200;
+  private static final int MANY_VALUES = MOST_VALUES / 4;
 
   /** An anchored value, with what each use of it adds to the size and depth of the tree. */
   private record Anchor(Node node, int size, long characters, int height) {}
@@ -207,14 +208,13 @@ public final class YamlReader {
   }
 
   private void grow(int values, int depth, Position position) {
+    if (size < MANY_VALUES && size + values >= MANY_VALUES) {
+      refuseEarly();
+    }
     size += values;
     deepestSeen = Math.max(deepestSeen, depth);
     if (size > MOST_VALUES) {
-      throw new Failure(
-          Code.LIMIT_EXCEEDED,
-          position,
-          "the file has more than " + MOST_VALUES + " keys and values, with its aliases expanded",
-          "Split the file, or use fewer aliases.");
+      throw tooManyValues(position);
     }
     if (characters > TextFiles.MOST_BYTES) {
       throw new Failure(
@@ -232,6 +232,25 @@ public final class YamlReader {
           "values are nested more than " + DEEPEST + " deep",
           "Flatten the document.");
     }
+  }
+
+  /** Counts without keeping anything, as a tree at the limit would fill a small heap. */
+  private void refuseEarly() {
+    Parser counter = parser(source);
+    int values = 0;
+    while (!counter.checkEvent(Event.ID.StreamEnd)) {
+      if (counter.getEvent() instanceof NodeEvent event && ++values > MOST_VALUES) {
+        throw tooManyValues(SyntaxErrors.position(source, event.getStartMark()));
+      }
+    }
+  }
+
+  private static Failure tooManyValues(Position position) {
+    return new Failure(
+        Code.LIMIT_EXCEEDED,
+        position,
+        "the file has more than " + MOST_VALUES + " keys and values, with its aliases expanded",
+        "Split the file, or use fewer aliases.");
   }
 
   private static Failure duplicate(Scalar key, Position first) {

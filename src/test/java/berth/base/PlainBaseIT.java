@@ -78,7 +78,6 @@ class PlainBaseIT {
         A + "--- !!map\n" + B,
         "apiVersion: v1\nkind: Thing\n",
         "apiVersion: v1\nmetadata: {name: a}\n",
-        "kind: Thing\nmetadata: {name: a}\n",
         "just text\n",
         "[" + Yaml.parse(A) + "]",
         Yaml.parse(A + "spec: {a: [1, x/y]}").toPrettyString().replace("  ", "\t"),

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -111,5 +112,15 @@ class UnbuildableIT {
         .compile()
         .isRefused("invalid-base")
         .says("byte order mark");
+  }
+
+  @Test
+  void aNameThatNoPatchSurvivesIsRefused(@TempDir Path root) {
+    new Workspace(root)
+        .base("app", WEB.replace("name: web", "name: a,b"))
+        .region("eu", REGION)
+        .compile()
+        .isRefused("invalid-base")
+        .says("comma");
   }
 }

@@ -156,7 +156,7 @@ class PoolsTest {
         .region("eu", region)
         .compile()
         .isRefused("no-pool")
-        .says("spec.extendedResourceToleration: true");
+        .says("`extendedResourceToleration: true`");
     project.region("eu", region + "extendedResourceToleration: true").compile().succeeds();
   }
 

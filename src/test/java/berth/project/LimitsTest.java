@@ -101,6 +101,18 @@ class LimitsTest {
   }
 
   @Test
+  void aFloodOfFaultsGivesTheFirst(@TempDir Path root) {
+    valid(root)
+        .region("eu", APP + "tolerations:\n" + "- x\n".repeat(20_000))
+        .compile()
+        .isRefused("invalid-value", "limit-exceeded");
+    valid(root)
+        .base("app", deployment("web", "") + "x:\n" + "- {1: a}\n".repeat(20_000))
+        .compile()
+        .isRefused("invalid-base", "limit-exceeded");
+  }
+
+  @Test
   void aHostileGlobDoesNotHang(@TempDir Path root) {
     valid(root)
         .base("app", deployment("a".repeat(200), ""))

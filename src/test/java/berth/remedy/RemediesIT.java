@@ -24,7 +24,11 @@ class RemediesIT {
     List<String> pasted = new ArrayList<>();
     for (JsonNode fault : project.run("compile", "--format", "json").json().get("diagnostics")) {
       if (fault.get("code").equals(remedy.fields().get("code"))) {
-        pasted.add(remedy.textIn(String.join("\n", fault.get("notes").findValuesAsText("message")) + "\n" + fault.get("remedy").asText()));
+        pasted.add(
+            remedy.textIn(
+                String.join("\n", fault.get("notes").findValuesAsText("message"))
+                    + "\n"
+                    + fault.get("remedy").asText()));
       }
     }
     assertThat(pasted).isNotEmpty();

@@ -30,7 +30,8 @@ class RemediesTest {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         // These write reports and files, or describe the codes, and raise no diagnostic.
         if (Set.of("report", "emit", "diff").contains(file.getParent().getFileName().toString())
-            || file.endsWith("PolicyText.java") || file.endsWith("Code.java")) {
+            || file.endsWith("PolicyText.java")
+            || file.endsWith("Code.java")) {
           continue;
         }
         String owner = file.getFileName().toString().replace(".java", "");

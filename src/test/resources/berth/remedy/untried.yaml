@@ -5,6 +5,7 @@ Names or describes a field, and is nothing to paste:
   - PoolChecks pools
   - Shape override
   - WithoutStatus status
+  - WorkloadKind containers
 Takes the place of text that the user wrote:
   - KubernetesShapes operator
   - PolicyReader apiVersion

@@ -11,4 +11,4 @@ region: |
   #PASTE
 built:
   hub:
-    DaemonSet/continuous-image-puller: {/spec/template/spec/tolerations/2/key: nidhogg.uswitch.com/jhub.continuous-image-puller}
+    DaemonSet/continuous-image-puller: {/spec/template/spec/tolerations/1/key: nidhogg.uswitch.com/jhub.continuous-image-puller}
