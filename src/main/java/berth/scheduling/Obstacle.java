@@ -18,7 +18,7 @@ public sealed interface Obstacle {
     private Optional<String> hint() {
       for (Toleration near : tolerations) {
         if (near.key().equals(taint.key())) {
-          boolean valueFits = near.anyValue() || near.value().equals(taint.value());
+          boolean valueFits = near.accepts(taint.value());
           return Optional.of(
               "near miss: toleration " + near + " has another " + (valueFits ? "effect" : "value"));
         }
@@ -26,8 +26,8 @@ public sealed interface Obstacle {
       if (pod.toleratedOnAdmission().contains(taint.key())
           && taint.effect().equals(Taint.NO_SCHEDULE)) {
         return Optional.of(
-            "the pod requests that resource: if the cluster has the admission plugin, set"
-                + " `spec.extendedResourceToleration: true`");
+            "the pod requests that resource: if the cluster has the admission plugin, give the"
+                + " region `extendedResourceToleration: true`");
       }
       return Suggestions.likely(taint.key(), tolerations.stream().map(Toleration::key).toList())
           .filter(key -> !key.isEmpty())
