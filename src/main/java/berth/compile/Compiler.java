@@ -111,6 +111,7 @@ public final class Compiler {
         (rule, regions) ->
             judge(regions, shared.contains(rule), usages)
                 .ifPresent(all -> Usage.check(rule, all, diagnostics)));
+    Usage.checkRecreation(policies.regions(), usages, diagnostics);
     for (PrePuller block : blocksInOrder) {
       judge(blocks.getOrDefault(block, List.of()), block.shared(), usages)
           .ifPresent(all -> Usage.check(block, all, diagnostics));

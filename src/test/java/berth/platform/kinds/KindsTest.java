@@ -52,6 +52,14 @@ class KindsTest {
   }
 
   @Test
+  void aMisspeltNameUnderRecreateIsPointedOut() {
+    String job = object("batch/v1", "Job", "{template: {spec: " + POD + "}}");
+
+    assertThat(compile(SPOT + "recreate: {names: [xx]}", job).says("The nearest: `x`").codes())
+        .containsExactly("needs-recreation", "unmatched-name");
+  }
+
+  @Test
   void aRunningPodMayGainOnlyTolerations() {
     String pod = object("v1", "Pod", POD);
 
