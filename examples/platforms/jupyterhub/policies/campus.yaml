@@ -5,6 +5,7 @@ metadata: {name: campus}
 spec:
   apps:
     hub: {base: bases/hub}
+    nidhogg: {base: bases/nidhogg}
   pools:
     core:
       labels: {pool: core}

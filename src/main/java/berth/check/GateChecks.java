@@ -34,7 +34,8 @@ public final class GateChecks {
     for (Judged one : workloads) {
       if (!one.verdicts().isEmpty()
           && one.placed().duty() != Duty.NONE
-          && !one.placed().workload().isDormant()) {
+          // A stopped placeholder still shares its values with the pullers.
+          && (!one.placed().workload().isDormant() || one.placed().duty() == Duty.PLACEHOLDER)) {
         checks.judged.add(one);
       }
     }

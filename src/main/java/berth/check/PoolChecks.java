@@ -52,11 +52,14 @@ public final class PoolChecks {
   }
 
   private static Diagnostic noPool(Judged judged, List<RegionPool> pools, Position app) {
+    // A DaemonSet makes no pod for a node that refuses it, and the gate's checks find any harm.
+    boolean pulls = judged.placed().duty().isPuller() && judged.placed().workload().isDaemon();
     Diagnostic error =
         Diagnostic.of(
-            Code.NO_POOL,
+            pulls ? Code.UNREACHABLE_POOL : Code.NO_POOL,
             lineToBlame(judged.placed(), app),
-            "no pool admits it, so its pods would stay Pending",
+            "no pool admits it, so "
+                + (pulls ? "it pulls no images" : "its pods would stay Pending"),
             "Send it to a pool with a rule (`pools: [NAME]`), or correct what the pools declare."
                 + " `berth explain` shows where each value comes from.");
     for (int i = 0; i < pools.size(); i++) {

@@ -134,7 +134,7 @@ public enum Code {
   UNREACHABLE_POOL(
       Topic.POOLS,
       DONE,
-      "A rule names a pool that its workload cannot reach.",
+      "A rule names a pool that its workload cannot reach, or an image puller reaches none.",
       "Drop the pool, or the obstacle."),
   ASSUMED_POOL(
       Topic.POOLS,
@@ -159,8 +159,8 @@ public enum Code {
   INVALID_GATE(
       Topic.POOLS,
       REFUSED,
-      "The gate has no taint or no valid key, nidhogg cannot express it, or a pool's taint may or"
-          + " may not be one.",
+      "The gate has no taint or no valid key, would evict users, block nothing or strip another"
+          + " taint; nidhogg cannot express it; or a pool's taint may or may not be one.",
       "See [the gate](pools.md#the-gate)."),
   UNUSED_GATE(
       Topic.POOLS,
@@ -175,7 +175,8 @@ public enum Code {
   GATE_NEVER_OPENS(
       Topic.POOLS,
       REFUSED,
-      "No puller can reach a gated pool, or it and another watched DaemonSet wait for each other.",
+      "A puller or another watched DaemonSet cannot reach a gated pool, or they wait for each"
+          + " other.",
       "Send the pullers there."),
   INSTALL_DEADLOCK(
       Topic.POOLS,

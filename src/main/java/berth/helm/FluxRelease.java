@@ -51,7 +51,9 @@ final class FluxRelease {
             repository,
             List.of("GitRepository", "Bucket").contains(source.get("kind").text()),
             hints),
-        chart.get("version").textOr(chart.get("ref", "tag").text()),
+        chart
+            .get("version")
+            .textOr(chart.get("ref", "semver").textOr(chart.get("ref", "tag").text())),
         spec.get("releaseName").textOr((target.isEmpty() ? "" : target + "-") + manifest.name()),
         target.isEmpty()
             ? manifest.node().get("metadata", "namespace").textOr(app.namespace())

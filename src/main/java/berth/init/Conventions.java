@@ -40,8 +40,6 @@ final class Conventions {
           "karpenter.sh/disruption",
           "karpenter.sh/unregistered",
           "cloud.google.com/impending-node-termination",
-          // EKS sets it on the old nodes while it upgrades a node group.
-          "eks.amazonaws.com/nodegroup",
           "aws-node-termination-handler/*",
           "remediator.kubernetes.azure.com/*",
           "weave.works/kured*",

@@ -57,6 +57,12 @@ public record Delivery(
     return forbidden;
   }
 
+  /** Reports what berth cannot see of a workload, which is then unproved. */
+  public void reportUnseen(Placed placed, Diagnostic why) {
+    diagnostics.add(why.concerning(placed.toString()));
+    proof.leaveOut(placed.workload());
+  }
+
   /** Reports a change that the workload has no way to receive. */
   public void refuse(Placed placed, Given change, String reason, String remedy) {
     diagnostics.add(

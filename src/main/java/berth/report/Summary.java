@@ -82,7 +82,7 @@ public final class Summary implements Report {
     return "Proved to have a pool: "
         + Words.count(proved, "workload")
         + "."
-        + (unproved == 0 ? "" : " Unproved: " + unproved + ", each named in a warning.");
+        + (unproved == 0 ? "" : " Unproved: " + unproved + "; the warnings say why.");
   }
 
   private String state(Style style) {

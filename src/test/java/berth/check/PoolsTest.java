@@ -173,7 +173,7 @@ class PoolsTest {
                 """);
 
     assertThat(zoned.compile().succeeds().out())
-        .contains("Proved to have a pool: 0 workloads. Unproved: 1,")
+        .contains("Proved to have a pool: 0 workloads. Unproved: 1;")
         .doesNotContain("Every workload");
   }
 }

@@ -12,22 +12,27 @@ Takes the place of text that the user wrote:
   - PolicyReader kind
 Is one step of several, or part of a rule that the user completes:
   - Exclusivity name
-  - GateChecks match
-  - GateChecks override
   - GateKeys prePuller.gate
   - GateSelector gated
   - HiddenValues releases
-  - Install onlyInlinePlacement
   - ListedTaints gated
   - ListedTaints match
-  - NidhoggGate gate.keepDaemonSets
   - NidhoggGate gated
+  - NidhoggVersion gated
+  - SelectorSchema exclude
+  - StrippedTaints prePuller
+  - UnmanagedGate prePuller
   - PrePuller match
 Is about a chart's values, which only rendering the chart can judge:
   - OpaqueRelease chart
   - OpaqueRelease pods
   - OpaqueRelease releases
   - SelectorSchema onyxia
-  - UserValues matchNodePurpose
-  - UserValues scheduling.userPlaceholder.enabled
   - ValueSchemas api.schemas.enabled
+Is pasted by a test in its own package:
+  - Install onlyInlinePlacement
+  - NidhoggGate prePuller
+  - PullerRule name
+  - UserValues matchNodePurpose
+  - UserValues name
+  - UserValues scheduling

@@ -101,7 +101,6 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
                 delivery.app().position(),
                 "berth cannot see its pods, so they are neither placed nor checked",
                 describe + ".");
-    delivery.diagnostics().add(report.concerning(placed.toString()));
-    delivery.proof().leaveOut(workload);
+    delivery.reportUnseen(placed, report);
   }
 }

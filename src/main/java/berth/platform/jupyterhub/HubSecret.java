@@ -27,12 +27,10 @@ final class HubSecret {
     Optional<Manifest> secret = survey.base().find("Secret", secretName, deployment);
     Optional<Node> values = secret.flatMap(found -> parse(found.node()));
     Position holder = secret.orElse(deployment).node().position();
-    if (values.isEmpty()) {
-      UnseenConfig.warn("the hub's Secret is not readable in the base", holder, survey);
-    }
+
     return values
         .map(all -> HubValues.complete(all, holder))
-        .orElseGet(() -> HubValues.overDefaults(new Node.Missing(holder), holder));
+        .orElseGet(() -> HubValues.unread(holder));
   }
 
   static Optional<Node> parse(Node secret) {

@@ -30,6 +30,15 @@ record HubValues(Node values, Node defaults, Position holder) {
     return new HubValues(values, new Node.Missing(holder), holder);
   }
 
+  /** For a hub whose Secret berth cannot read. */
+  static HubValues unread(Position holder) {
+    return overDefaults(new Node.Scalar("unread", false, holder), holder);
+  }
+
+  boolean areUnread() {
+    return values instanceof Node.Scalar && values.isPresent();
+  }
+
   static HubValues overDefaults(Node values, Position holder) {
     String text = Resources.text(HubValues.class, "defaults.yaml");
     return new HubValues(

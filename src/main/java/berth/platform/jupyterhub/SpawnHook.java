@@ -51,6 +51,9 @@ final class SpawnHook {
     List<Map<String, Object>> audiences = users.audiences().stream().map(hook::audience).toList();
     boolean idle = audiences.stream().allMatch(SpawnHook::changesNothing);
     checkVersion(users, idle, delivery);
+    if (!users.isFullySeen()) {
+      users.workloads().forEach(delivery.proof()::leaveOut);
+    }
     if (idle) {
       return Optional.empty();
     }

@@ -21,6 +21,9 @@ final class UnseenConfig {
   private UnseenConfig() {}
 
   static void check(HubValues values, Survey survey) {
+    if (values.areUnread()) {
+      warn("the hub's Secret is not readable in the base", values.holder(), survey);
+    }
     if (hasExistingSecret(values)) {
       warn("`hub.existingSecret` can hold more values", values.holder(), survey);
     }
@@ -65,7 +68,7 @@ final class UnseenConfig {
     return texts;
   }
 
-  static void warn(String reason, Position position, Survey survey) {
+  private static void warn(String reason, Position position, Survey survey) {
     warn(
         reason + ", so the user servers may have profiles and placement that are not checked",
         "Keep `singleuser`'s placement and profiles in the chart's own values. The policies reach"

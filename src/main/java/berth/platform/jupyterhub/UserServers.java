@@ -1,5 +1,7 @@
 package berth.platform.jupyterhub;
 
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.platform.Survey;
 import berth.platform.jupyterhub.Choices.Draft;
@@ -46,6 +48,7 @@ final class UserServers {
   private final WorkloadId id;
   private final Map<String, String> labels;
   private final Survey survey;
+  private final boolean fullySeen;
   private final List<Audience> audiences = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
 
@@ -66,13 +69,18 @@ final class UserServers {
     labels.put(Component.LABEL, "singleuser-server");
     labels.put(Component.STANDARD_LABEL, "singleuser-server");
     labels.putAll(values.get("singleuser.extraLabels").textsByKey());
-    UnseenConfig.check(values, survey);
+    Survey own = apart();
+    UnseenConfig.check(values, own);
     Spawner spawner = Spawner.of(values, version);
-    addAudience(List.of(), spawner, survey);
-    GroupOverrides groups = new GroupOverrides(values, version, spawner, survey);
+    addAudience(List.of(), spawner, own);
+    GroupOverrides groups = new GroupOverrides(values, version, spawner, own);
     for (List<String> overrides : groups.combinations()) {
-      addAudience(overrides, groups.apply(spawner, overrides), silent());
+      addAudience(overrides, groups.apply(spawner, overrides), apart());
     }
+    List<Diagnostic> found = own.diagnostics().list();
+    survey.diagnostics().addAll(found);
+    this.fullySeen =
+        version.isKnown() && found.stream().noneMatch(one -> one.code() == Code.UNSEEN_PLACEMENT);
   }
 
   private void addAudience(List<String> overrides, Spawner spawner, Survey reporting) {
@@ -165,11 +173,11 @@ final class UserServers {
 
   /** The same workloads, in the same order, under values with other {@code singleuser} defaults. */
   List<Workload> respawn(HubValues other) {
-    return new UserServers(other, version, id, labels, silent()).workloads;
+    return new UserServers(other, version, id, labels, apart()).workloads;
   }
 
-  /** For a second pass over what has been reported once. */
-  private Survey silent() {
+  /** With diagnostics of its own. */
+  private Survey apart() {
     return new Survey(
         survey.base(),
         survey.namespace(),
@@ -187,5 +195,10 @@ final class UserServers {
 
   ChartVersion version() {
     return version;
+  }
+
+  /** Whether no warning says that the hub may spawn other pods than these. */
+  boolean isFullySeen() {
+    return fullySeen;
   }
 }

@@ -143,7 +143,7 @@ record UnknownPods(List<Workload> workloads, String fault, String remedy) implem
               reached ? placed.changes().get(0).position() : delivery.app().position(),
               fault,
               remedy);
-      delivery.diagnostics().add(unknown.concerning(placed.toString()));
+      delivery.reportUnseen(placed, unknown);
     }
   }
 }

@@ -55,10 +55,8 @@ record UnseenPods(Workload workload, String fault, String remedy) implements Car
 
   @Override
   public void write(Delivery delivery) {
-    delivery
-        .diagnostics()
-        .add(
-            Diagnostic.of(Code.UNSEEN_PLACEMENT, delivery.app().position(), fault, remedy)
-                .concerning(delivery.placed(workload).toString()));
+    delivery.reportUnseen(
+        delivery.placed(workload),
+        Diagnostic.of(Code.UNSEEN_PLACEMENT, delivery.app().position(), fault, remedy));
   }
 }

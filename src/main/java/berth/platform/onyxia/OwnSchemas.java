@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.platform.Delivery;
+import berth.workload.Workload;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.List;
@@ -71,25 +72,24 @@ final class OwnSchemas {
   }
 
   /** Warns of the labels that berth keeps, and whose values the form works out for each user. */
-  static void checkComputed(SchemaFile file, Node written, Delivery delivery) {
+  static void checkComputed(SchemaFile file, Node written, Workload service, Delivery delivery) {
     written
         .get("properties")
         .fields()
         .forEach(
             (key, property) -> {
               if (Schemas.isComputed(property)) {
-                delivery
-                    .diagnostics()
-                    .add(
-                        Diagnostic.of(
-                            Code.UNSEEN_PLACEMENT,
-                            delivery.app().position(),
-                            file.name()
-                                + " takes the label `"
-                                + key
-                                + "` from `overwriteDefaultWith`, whose value berth cannot see",
-                            "The pool checks use its `default`. To fix the value, set the label in"
-                                + " a rule."));
+                delivery.reportUnseen(
+                    delivery.placed(service),
+                    Diagnostic.of(
+                        Code.UNSEEN_PLACEMENT,
+                        delivery.app().position(),
+                        file.name()
+                            + " takes the label `"
+                            + key
+                            + "` from `overwriteDefaultWith`, whose value berth cannot see",
+                        "The pool checks use its `default`. To fix the value, set the label in"
+                            + " a rule."));
               }
             });
   }

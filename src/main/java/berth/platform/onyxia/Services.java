@@ -37,7 +37,11 @@ final class Services implements Carrier {
   private static final String KIND = "OnyxiaService";
 
   /** Both sorts of service of one role, or of everyone. */
-  private record Audience(String role, Workload cpu, Workload gpu) {}
+  private record Audience(String role, Workload cpu, Workload gpu) {
+    Workload reading(String file) {
+      return file.equals(SchemaFile.GPU_SELECTOR) ? gpu : cpu;
+    }
+  }
 
   private final SchemaStore store;
   private final Position position;
@@ -116,6 +120,15 @@ final class Services implements Carrier {
     List<Placed> all = delivery.placed(workloads());
     if (all.stream()
         .allMatch(one -> one.wanted().isEmpty() && delivery.forbiddenTo(one).isEmpty())) {
+      for (Audience audience : audiences) {
+        for (String name : SchemaFile.NAMES) {
+          OwnSchemas.checkComputed(
+              new SchemaFile(audience.role(), name),
+              schemaFor(audience.role(), name),
+              audience.reading(name),
+              delivery);
+        }
+      }
       return;
     }
     own.forEach((file, schema) -> OwnSchemas.check(file, schema, delivery));
@@ -127,7 +140,8 @@ final class Services implements Carrier {
           .forEach(
               (name, schema) -> {
                 SchemaFile file = new SchemaFile(role, name);
-                OwnSchemas.checkComputed(file, Nodes.of(schema, position), delivery);
+                OwnSchemas.checkComputed(
+                    file, Nodes.of(schema, position), audience.reading(name), delivery);
                 String json = JsonWriter.writeForCluster(schema);
                 // A role that has a file shadows the later roles of the same user.
                 if (own.containsKey(file)

@@ -115,7 +115,7 @@ class ReleasesTest {
     Workspace.Run run = compile(hints, "pools: {a: {labels: {pool: a}}}", release).succeeds();
 
     assertThat(run.codes()).containsExactly("unseen-placement");
-    assertThat(run.out()).contains("Unproved: 1,").doesNotContain("Every workload");
+    assertThat(run.out()).contains("Unproved: 1;").doesNotContain("Every workload");
   }
 
   @Test

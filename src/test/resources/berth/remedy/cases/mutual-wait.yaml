@@ -1,4 +1,4 @@
-covers: [MutualWait name]
+covers: [OtherDaemonSets name]
 code: gate-never-opens
 paste: "- {name"
 base: |
