@@ -6,10 +6,10 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
 import berth.forge.Forge;
 import berth.git.Destination;
-import berth.git.Patience;
 import berth.git.Permission;
 import berth.git.Published;
 import berth.git.Publisher;
+import berth.git.PushLimits;
 import berth.git.Review;
 import berth.project.Project;
 import java.net.URI;
@@ -103,13 +103,13 @@ final class PublishCommand implements Command {
       refuseWithout("--push", arguments, "--remote", "--source-branch", "--attempts", "--timeout");
       return publisher.commit(destination.branch());
     }
-    Patience patience =
-        new Patience(
+    PushLimits limits =
+        new PushLimits(
             number(arguments, "--attempts", 10),
             Duration.ofSeconds(number(arguments, "--timeout", 60)));
     return proposes
-        ? publisher.propose(destination, patience, review(arguments))
-        : publisher.push(destination, patience);
+        ? publisher.propose(destination, limits, review(arguments))
+        : publisher.push(destination, limits);
   }
 
   private static Set<Permission> permissions(ParseResult arguments) {
@@ -133,14 +133,14 @@ final class PublishCommand implements Command {
         text(arguments, "--pull-request-branch"));
   }
 
-  private static Forge.Kind forge(String name) {
+  private static Forge.Product forge(String name) {
     if (!FORGES.contains(name)) {
       throw new Failure(
           Code.USAGE,
           "--forge names no forge that berth knows",
           Suggestions.didYouMean(name, FORGES));
     }
-    return Forge.Kind.valueOf(name.toUpperCase(Locale.ROOT));
+    return Forge.Product.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   private static URI api(String url) {

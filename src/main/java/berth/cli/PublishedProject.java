@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.base.Base;
 import berth.base.PlaintextSecrets;
 import berth.base.ProjectFiles;
 import berth.git.Compiler;

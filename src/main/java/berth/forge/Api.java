@@ -24,13 +24,13 @@ final class Api {
   private static final int MOST_REDIRECTS = 3;
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(60);
 
-  private final Address collection;
+  private final WebUrl collection;
   private final Token token;
   private final Consumer<Duration> sleep;
   private final HttpClient client;
 
   Api(
-      Address collection,
+      WebUrl collection,
       String token,
       Function<URI, HttpClient.Builder> clients,
       Consumer<Duration> sleep) {
@@ -101,7 +101,7 @@ final class Api {
         return reply;
       }
       url = next.get();
-      Address target = Address.of(url);
+      WebUrl target = WebUrl.of(url);
       if (!target.hasOriginOf(collection)) {
         throw new Failure(
             Code.FORGE_FAILED,

@@ -6,7 +6,7 @@ import java.util.Map;
 /** How one forge's API spells pull requests. Nothing here sends a request. */
 sealed interface Dialect permits GitHubStyle, GitLab {
   /** The repository's collection of pull requests, under which each has its number. */
-  Address pullRequests();
+  WebUrl pullRequests();
 
   /** The query for a list that holds the open pull requests between two branches, among others. */
   String search(String head, String base);
@@ -17,7 +17,7 @@ sealed interface Dialect permits GitHubStyle, GitLab {
   /** The Markdown as this forge can take it. */
   String description(String markdown);
 
-  Names names();
+  Vocabulary names();
 
   default Listed read(JsonNode pull) {
     return Listed.of(pull, names());
@@ -30,13 +30,13 @@ sealed interface Dialect permits GitHubStyle, GitLab {
         names().base,
         proposal.baseBranch(),
         "title",
-        Text.title(proposal.title()),
+        TextLimits.title(proposal.title()),
         names().body,
         description(proposal.markdownBody()));
   }
 
   /** What the API calls each field, its HTTP method for an edit, and the edit that closes. */
-  record Names(
+  record Vocabulary(
       String number,
       String url,
       String head,

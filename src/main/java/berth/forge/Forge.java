@@ -18,7 +18,7 @@ import java.util.function.Function;
 /** Keeps one pull request open between two branches of a repository. */
 public final class Forge {
   /** {@code GITEA} is also Forgejo. */
-  public enum Kind {
+  public enum Product {
     GITHUB,
     GITLAB,
     GITEA
@@ -41,7 +41,7 @@ public final class Forge {
    */
   public static Forge of(
       URI repositoryWebUrl,
-      Optional<Kind> kind,
+      Optional<Product> kind,
       Optional<URI> apiUrl,
       String token,
       Function<URI, HttpClient.Builder> clients) {
@@ -50,7 +50,7 @@ public final class Forge {
 
   static Forge of(
       URI repositoryWebUrl,
-      Optional<Kind> kind,
+      Optional<Product> kind,
       Optional<URI> apiUrl,
       String token,
       Function<URI, HttpClient.Builder> clients,
@@ -59,9 +59,9 @@ public final class Forge {
     return new Forge(dialect, new Api(dialect.pullRequests(), token, clients, sleep));
   }
 
-  static Dialect dialect(URI repositoryWebUrl, Optional<Kind> kind, Optional<URI> apiUrl) {
-    Address repository = Address.ofRepository(repositoryWebUrl);
-    Optional<Address> api = apiUrl.map(Address::of);
+  static Dialect dialect(URI repositoryWebUrl, Optional<Product> kind, Optional<URI> apiUrl) {
+    WebUrl repository = WebUrl.ofRepository(repositoryWebUrl);
+    Optional<WebUrl> api = apiUrl.map(WebUrl::of);
     return switch (kind.orElseGet(() -> kindOf(repository.host()))) {
       case GITHUB -> GitHubStyle.gitHub(repository, api);
       case GITEA -> GitHubStyle.gitea(repository, api);
@@ -89,7 +89,7 @@ public final class Forge {
     // Every run picks the oldest, so runs that race agree.
     Listed kept = open.values().iterator().next();
     open.tailMap(kept.number() + 1).values().forEach(this::close);
-    String title = kept.draftMark() + Text.title(proposal.title());
+    String title = kept.draftMark() + TextLimits.title(proposal.title());
     String body = dialect.description(proposal.markdownBody());
     if (!kept.says(title, body)) {
       edit(kept, Map.of("title", title, dialect.names().body(), body))
@@ -133,16 +133,16 @@ public final class Forge {
     return api.send(dialect.names().editMethod(), "/" + pull.number(), change);
   }
 
-  private static Kind kindOf(String host) {
+  private static Product kindOf(String host) {
     String name = host.toLowerCase(Locale.ROOT);
     if (name.startsWith("github.") || name.endsWith(".ghe.com")) {
-      return Kind.GITHUB;
+      return Product.GITHUB;
     }
     if (name.startsWith("gitlab.")) {
-      return Kind.GITLAB;
+      return Product.GITLAB;
     }
     if (name.startsWith("gitea.") || name.startsWith("forgejo.") || name.equals("codeberg.org")) {
-      return Kind.GITEA;
+      return Product.GITEA;
     }
     throw new Failure(
         Code.FORGE_SETTINGS,

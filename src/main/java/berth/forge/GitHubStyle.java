@@ -10,39 +10,39 @@ import java.util.Optional;
  *
  * @param query to be completed by the base branch
  */
-record GitHubStyle(Address pullRequests, String query) implements Dialect {
+record GitHubStyle(WebUrl pullRequests, String query) implements Dialect {
   // GitHub's limit, which is ample for Gitea too.
   private static final int LONGEST_BODY = 65_535;
 
-  static GitHubStyle gitHub(Address repository, Optional<Address> api) {
+  static GitHubStyle gitHub(WebUrl repository, Optional<WebUrl> api) {
     String host = repository.host();
-    Address usual =
+    WebUrl usual =
         host.equals("github.com") || host.endsWith(".ghe.com")
-            ? new Address("https", "api." + host, -1, List.of())
+            ? new WebUrl("https", "api." + host, -1, List.of())
             : installation(repository).then("api", "v3");
     // The filter by head needs the owner's name, and would miss once the repository has moved.
     return new GitHubStyle(
         pulls(api.orElse(usual), repository), "state=open&direction=asc&per_page=100&base=");
   }
 
-  static GitHubStyle gitea(Address repository, Optional<Address> api) {
-    Address usual = installation(repository).then("api", "v1");
+  static GitHubStyle gitea(WebUrl repository, Optional<WebUrl> api) {
+    WebUrl usual = installation(repository).then("api", "v1");
     return new GitHubStyle(
         pulls(api.orElse(usual), repository), "state=open&sort=oldest&limit=50&base_branch=");
   }
 
-  private static Address installation(Address repository) {
+  private static WebUrl installation(WebUrl repository) {
     return repository.first(repository.path().size() - 2);
   }
 
-  private static Address pulls(Address api, Address repository) {
+  private static WebUrl pulls(WebUrl api, WebUrl repository) {
     List<String> path = repository.path();
     return api.then("repos", path.get(path.size() - 2), path.get(path.size() - 1), "pulls");
   }
 
   @Override
   public String search(String head, String base) {
-    return query + Address.encode(base);
+    return query + WebUrl.encode(base);
   }
 
   @Override
@@ -54,12 +54,12 @@ record GitHubStyle(Address pullRequests, String query) implements Dialect {
 
   @Override
   public String description(String markdown) {
-    return Text.body(markdown, LONGEST_BODY);
+    return TextLimits.body(markdown, LONGEST_BODY);
   }
 
   @Override
-  public Names names() {
-    return new Names(
+  public Vocabulary names() {
+    return new Vocabulary(
         "number", "html_url", "head", "base", "body", "PATCH", Map.of("state", "closed"));
   }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** GitLab's merge requests. */
-record GitLab(Address pullRequests) implements Dialect {
+record GitLab(WebUrl pullRequests) implements Dialect {
   private static final int LONGEST_BODY = 1_000_000;
   private static final Pattern QUICK_ACTION =
       Pattern.compile("^( {0,3})/", Pattern.MULTILINE | Pattern.UNIX_LINES);
@@ -17,8 +17,8 @@ record GitLab(Address pullRequests) implements Dialect {
    * Groups nest, so a repository's address cannot tell a group from the folder that GitLab is
    * installed under. The API's address can.
    */
-  static GitLab of(Address repository, Optional<Address> given) {
-    Address api = given.orElse(repository.first(0).then("api", "v4"));
+  static GitLab of(WebUrl repository, Optional<WebUrl> given) {
+    WebUrl api = given.orElse(repository.first(0).then("api", "v4"));
     List<String> folder = api.path().subList(0, Math.max(0, api.path().size() - 2));
     List<String> path = repository.path();
     int start = Collections.indexOfSubList(path, folder) == 0 ? folder.size() : 0;
@@ -29,9 +29,9 @@ record GitLab(Address pullRequests) implements Dialect {
   @Override
   public String search(String head, String base) {
     return "state=opened&sort=asc&per_page=100&source_branch="
-        + Address.encode(head)
+        + WebUrl.encode(head)
         + "&target_branch="
-        + Address.encode(base);
+        + WebUrl.encode(base);
   }
 
   @Override
@@ -47,14 +47,14 @@ record GitLab(Address pullRequests) implements Dialect {
    */
   @Override
   public String description(String markdown) {
-    return Text.body(
+    return TextLimits.body(
         QUICK_ACTION.matcher(markdown.replace("\r", "").strip()).replaceAll("$1\\\\/"),
         LONGEST_BODY);
   }
 
   @Override
-  public Names names() {
-    return new Names(
+  public Vocabulary names() {
+    return new Vocabulary(
         "iid",
         "web_url",
         "source_branch",

@@ -13,7 +13,7 @@ record Listed(long number, URI url, String title, String body) {
   private static final Pattern DRAFT =
       Pattern.compile("(?i)(draft:|wip:|\\[(draft|wip)]|\\(draft\\)) ?");
 
-  static Listed of(JsonNode pull, Dialect.Names names) {
+  static Listed of(JsonNode pull, Dialect.Vocabulary names) {
     if (!pull.path(names.number()).isIntegralNumber() || !pull.path(names.url()).isTextual()) {
       throw malformed();
     }

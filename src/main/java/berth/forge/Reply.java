@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A forge's answer, and what it means for the user. */
-record Reply(HttpResponse<String> response, Address collection, Token token) {
+record Reply(HttpResponse<String> response, WebUrl collection, Token token) {
   static final ObjectMapper JSON = new ObjectMapper();
   static final String CHECK_ADDRESS = "Check that --forge and --forge-api describe this server.";
   private static final String NEEDED_RIGHTS =
@@ -99,7 +99,7 @@ record Reply(HttpResponse<String> response, Address collection, Token token) {
     Diagnostic diagnostic =
         Diagnostic.of(
             code, "could not " + purpose + ": " + collection + " answered HTTP " + status, remedy);
-    String reason = Text.cut(token.hideIn(reason()), LONGEST_REASON, "...");
+    String reason = TextLimits.cut(token.hideIn(reason()), LONGEST_REASON, "...");
     return new Failure(
         reason.isEmpty() ? diagnostic : diagnostic.note("the forge says: " + reason));
   }

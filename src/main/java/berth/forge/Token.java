@@ -27,6 +27,6 @@ final class Token {
 
   /** Makes a server's words safe to print: some proxies echo the request's headers. */
   String hideIn(String text) {
-    return Words.printable(text.replace(secret, "***").replace(Address.encode(secret), "***"));
+    return Words.printable(text.replace(secret, "***").replace(WebUrl.encode(secret), "***"));
   }
 }

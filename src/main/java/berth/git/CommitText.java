@@ -14,7 +14,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
  * @param proposedOn the branch of a pull request, which the commit marks as berth's to rewrite
  */
 record CommitText(
-    Compiler.Message message, Source source, String out, Optional<String> proposedOn) {
+    Compiler.Message message, Snapshot source, String out, Optional<String> proposedOn) {
   private static final String OUT = "Berth-Overlays";
   private static final String SOURCE = "Berth-Source";
   private static final String UNCOMMITTED = "Berth-Uncommitted";

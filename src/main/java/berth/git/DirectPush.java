@@ -1,8 +1,8 @@
 package berth.git;
 
-import static berth.git.Published.Outcome.PENDING;
-import static berth.git.Published.Outcome.PUSHED;
-import static berth.git.Published.Outcome.UNCHANGED;
+import static berth.git.Published.Effect.PENDING;
+import static berth.git.Published.Effect.PUSHED;
+import static berth.git.Published.Effect.UNCHANGED;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
@@ -16,11 +16,11 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes one commit on top of a remote branch. It never forces. */
-record DirectPush(Job job, Route route) {
+record DirectPush(Publication publication, Route route) {
   Published run(int mostAttempts) throws IOException {
     Rejections rejections = new Rejections(route, mostAttempts);
-    Change change = route.plan();
-    while (!change.isEmpty() && !job.dryRun()) {
+    Changeset change = route.plan();
+    while (!change.isEmpty() && !publication.dryRun()) {
       ObjectId commit = isCommittedAsHead(change) ? head() : null;
       if (commit == null) {
         commit = change.commit();
@@ -31,7 +31,7 @@ record DirectPush(Job job, Route route) {
         return finish(change, PUSHED, commit);
       }
       rejections.endure(route.branch, change.parent, rejection.get());
-      Change next = route.plan();
+      Changeset next = route.plan();
       if (commit.equals(next.parent) && next.isEmpty()) {
         // The push arrived and its answer did not.
         return finish(change, PUSHED, commit);
@@ -42,7 +42,7 @@ record DirectPush(Job job, Route route) {
   }
 
   /** After a plain {@code berth publish}, pushing that very commit keeps the two branches one. */
-  private boolean isCommittedAsHead(Change change) throws IOException {
+  private boolean isCommittedAsHead(Changeset change) throws IOException {
     ObjectId head = head();
     if (!route.inPlace || head == null) {
       return false;
@@ -50,16 +50,16 @@ record DirectPush(Job job, Route route) {
     RevCommit commit = route.target.store.parseCommit(head);
     return isChildOf(commit, change.parent)
         && commit.getTree().equals(change.tree)
-        && CommitText.isBerths(commit, job.out());
+        && CommitText.isBerths(commit, publication.out());
   }
 
   private static boolean isChildOf(RevCommit commit, @Nullable ObjectId parent) {
     return commit.getParentCount() == 1 && commit.getParent(0).equals(parent);
   }
 
-  private Published finish(Change change, Published.Outcome outcome, @Nullable ObjectId commit) {
+  private Published finish(Changeset change, Published.Effect outcome, @Nullable ObjectId commit) {
     ObjectId tip = commit == null ? change.parent : commit;
-    if (route.inPlace && !job.dryRun() && tip != null) {
+    if (route.inPlace && !publication.dryRun() && tip != null) {
       String obstacle = "";
       try {
         obstacle = follow(change.source, tip) ? "" : "it has other commits, or lacks some";
@@ -67,7 +67,8 @@ record DirectPush(Job job, Route route) {
         obstacle = Words.printable(String.valueOf(e.getMessage()));
       }
       if (!obstacle.isEmpty() && commit != null) {
-        job.warnings()
+        publication
+            .warnings()
             .add(
                 Diagnostic.of(
                     Code.CHECKOUT_BEHIND,
@@ -79,21 +80,26 @@ record DirectPush(Job job, Route route) {
   }
 
   /** Brings the checkout to the remote's tip, if all that it lacks is these overlays. */
-  private boolean follow(Source source, ObjectId tip) throws IOException {
+  private boolean follow(Snapshot source, ObjectId tip) throws IOException {
     ObjectId head = head();
     RevCommit commit = route.target.store.parseCommit(tip);
-    boolean onBranch = job.checkout().branch().orElse(route.branch).equals(route.branch);
+    boolean onBranch = publication.checkout().branch().orElse(route.branch).equals(route.branch);
     if (!tip.equals(head)) {
       if (!onBranch || !isChildOf(commit, head)) {
         return false;
       }
-      Change local =
-          new Change(job, source, head, job.checkout().treeOf(head), Change.Bases.SHARED);
+      Changeset local =
+          new Changeset(
+              publication,
+              source,
+              head,
+              publication.checkout().treeOf(head),
+              Changeset.BaseFiles.SHARED);
       if (local.isEmpty() || !commit.getTree().equals(local.tree)) {
         return false;
       }
       local.edit.objects().add(Constants.OBJ_COMMIT, commit.getRawBuffer());
-      if (!new LocalCommit(job, Optional.empty()).land(local, tip)) {
+      if (!new LocalCommit(publication, Optional.empty()).land(local, tip)) {
         return false;
       }
     }
@@ -104,9 +110,9 @@ record DirectPush(Job job, Route route) {
   /** As after {@code git push}, so that {@code git status} does not call the commit unpushed. */
   private void track(ObjectId tip) throws IOException {
     String name = route.upstream.orElseThrow().trackingRef(route.branch);
-    ObjectId tracked = job.checkout().tip(name);
-    try (Locks locks = Locks.of(job.checkout())) {
-      LocalRef ref = new LocalRef(job, locks, name);
+    ObjectId tracked = publication.checkout().tip(name);
+    try (Locks locks = Locks.of(publication.checkout())) {
+      LocalRef ref = new LocalRef(publication, locks, name);
       if (tracked != null && !tracked.equals(tip) && ref.lockAt(tracked)) {
         ref.move(tracked, tip, "update by berth publish");
       }
@@ -114,6 +120,6 @@ record DirectPush(Job job, Route route) {
   }
 
   private @Nullable ObjectId head() throws IOException {
-    return job.checkout().head().getObjectId();
+    return publication.checkout().head().getObjectId();
   }
 }

@@ -56,12 +56,12 @@ final class Export {
 
   private void descend(Tree tree, Path folder, List<String> names) throws IOException {
     if (names.isEmpty()) {
-      for (Tree.Entry entry : tree.entries()) {
+      for (TreeEntry entry : tree.entries()) {
         write(tree, entry, folder, names);
       }
       return;
     }
-    Tree.Entry entry = tree.find(names.get(0));
+    TreeEntry entry = tree.find(names.get(0));
     if (entry == null) {
       return;
     }
@@ -74,7 +74,7 @@ final class Export {
     write(tree, entry, folder, names.subList(1, names.size()));
   }
 
-  private void write(Tree tree, Tree.Entry entry, Path folder, List<String> below)
+  private void write(Tree tree, TreeEntry entry, Path folder, List<String> below)
       throws IOException {
     checker.checkPathSegment(entry.rawName, 0, entry.rawName.length);
     Path path = folder.resolve(entry.name());

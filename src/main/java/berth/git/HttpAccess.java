@@ -37,14 +37,14 @@ final class HttpAccess implements Access, HttpConnectionFactory {
   private static final String AUTHORIZATION = "Authorization";
   private static final int SHORTEST_SECRET = 4;
 
-  private final Address address;
+  private final RemoteUrl address;
   private final String tokenVariable;
   private final Network network;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<String> secrets = new ArrayList<>();
 
   /** The token comes first, then a login in the URL, then {@code http.extraHeader}. */
-  HttpAccess(Address address, GitConfig config, String tokenVariable) {
+  HttpAccess(RemoteUrl address, GitConfig config, String tokenVariable) {
     this.address = address;
     this.tokenVariable = tokenVariable;
     HttpConfig http = new HttpConfig(config.values(), address.uri);
@@ -121,7 +121,7 @@ final class HttpAccess implements Access, HttpConnectionFactory {
   public HttpConnection create(URL url, @Nullable Proxy proxy) throws IOException {
     String port = url.getPort() < 0 ? "" : ":" + url.getPort();
     String origin = url.getProtocol() + "://" + url.getHost() + port;
-    if (!address.hasOriginOf(Address.of(origin + "/", Path.of("")))) {
+    if (!address.hasOriginOf(RemoteUrl.of(origin + "/", Path.of("")))) {
       throw new Failure(
           Code.INSECURE_REMOTE,
           address + " redirects to another server, " + Words.printable(redact(origin)),

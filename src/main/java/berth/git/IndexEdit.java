@@ -23,16 +23,16 @@ final class IndexEdit {
   private final Map<String, DirCacheEntry> added = new HashMap<>();
   private final Set<String> dropped = new HashSet<>();
 
-  private IndexEdit(Job job, Change change, DirCache index) throws IOException {
+  private IndexEdit(Publication publication, Changeset change, DirCache index) throws IOException {
     this.index = index;
-    String out = job.out();
+    String out = publication.out();
     StoredOverlays staged = new StoredOverlays(change.source.compiled().overlays());
     for (DirCacheEntry entry : index.getEntriesWithin(out)) {
       String path = entry.getPathString().substring(Tree.join(out, "").length());
       ObjectId id = entry.getObjectId();
       boolean isFile = (entry.getRawMode() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
       if (!entry.isIntentToAdd()) {
-        staged.add(path, isFile, id, () -> job.checkout().repository().open(id));
+        staged.add(path, isFile, id, () -> publication.checkout().repository().open(id));
       }
     }
     Drift drift = staged.drift(out, "staged");
@@ -42,7 +42,7 @@ final class IndexEdit {
     for (String file : change.source.compiled().overlays().files().keySet()) {
       String path = Tree.join(out, file);
       ObjectId written = change.edit.written().get(path);
-      Tree.Entry kept = change.parentTree.find(path);
+      TreeEntry kept = change.parentTree.find(path);
       if (written != null) {
         stage(path, FileMode.REGULAR_FILE, written);
       } else if (kept != null) {
@@ -52,18 +52,18 @@ final class IndexEdit {
   }
 
   /** Takes no lock, and fails where {@link #prepare} would refuse. */
-  static boolean isNeeded(Job job, Change change) throws IOException {
-    DirCache index = DirCache.read(fileOf(job).toFile(), FS.DETECTED);
-    return !new IndexEdit(job, change, index).dropped.isEmpty();
+  static boolean isNeeded(Publication publication, Changeset change) throws IOException {
+    DirCache index = DirCache.read(fileOf(publication).toFile(), FS.DETECTED);
+    return !new IndexEdit(publication, change, index).dropped.isEmpty();
   }
 
-  static Path fileOf(Job job) {
-    return job.checkout().gitFolder().resolve("index");
+  static Path fileOf(Publication publication) {
+    return publication.checkout().gitFolder().resolve("index");
   }
 
   /** Writes the next index to {@code draft}, unless the present one is right. */
-  static boolean prepare(Job job, Change change, Path draft) throws IOException {
-    Path file = fileOf(job);
+  static boolean prepare(Publication publication, Changeset change, Path draft) throws IOException {
+    Path file = fileOf(publication);
     if (Files.exists(file)) {
       // Git rereads files as new as the index, often to the second. JGit marks those by this time.
       FileTime written = Files.getLastModifiedTime(file);
@@ -73,7 +73,7 @@ final class IndexEdit {
     }
     DirCache index = DirCache.lock(draft.toFile(), FS.DETECTED);
     try {
-      return new IndexEdit(job, change, index).write();
+      return new IndexEdit(publication, change, index).write();
     } finally {
       index.unlock();
     }

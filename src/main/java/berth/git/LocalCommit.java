@@ -1,8 +1,8 @@
 package berth.git;
 
-import static berth.git.Published.Outcome.COMMITTED;
-import static berth.git.Published.Outcome.PENDING;
-import static berth.git.Published.Outcome.UNCHANGED;
+import static berth.git.Published.Effect.COMMITTED;
+import static berth.git.Published.Effect.PENDING;
+import static berth.git.Published.Effect.UNCHANGED;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class LocalCommit {
   private static final int MOST_ATTEMPTS = 10;
 
-  private final Job job;
+  private final Publication publication;
   private final Checkout checkout;
   private final String ref;
   private final boolean checkedOut;
 
-  LocalCommit(Job job, Optional<String> branch) throws IOException {
-    this.job = job;
-    this.checkout = job.checkout();
-    this.ref = branch.map(Job::refOf).orElse(checkout.headRef());
+  LocalCommit(Publication publication, Optional<String> branch) throws IOException {
+    this.publication = publication;
+    this.checkout = publication.checkout();
+    this.ref = branch.map(Publication::refOf).orElse(checkout.headRef());
     this.checkedOut = ref.equals(checkout.headRef());
   }
 
@@ -39,9 +39,9 @@ final class LocalCommit {
     }
     String branch = Repository.shortenRefName(ref);
     for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
-      Change change = plan();
-      boolean restage = checkedOut && IndexEdit.isNeeded(job, change);
-      if (job.dryRun()) {
+      Changeset change = plan();
+      boolean restage = checkedOut && IndexEdit.isNeeded(publication, change);
+      if (publication.dryRun()) {
         return change.report(change.isEmpty() ? UNCHANGED : PENDING, branch, null);
       }
       if (change.isEmpty() && !restage) {
@@ -60,15 +60,18 @@ final class LocalCommit {
         "Run again when the other program has finished.");
   }
 
-  private Change plan() throws IOException {
+  private Changeset plan() throws IOException {
     ObjectId tip = checkout.tip(ref);
-    Source source = Source.ofWorkTree(job, checkedOut ? tip : checkout.head().getObjectId());
+    Snapshot source =
+        Snapshot.ofWorkTree(publication, checkedOut ? tip : checkout.head().getObjectId());
     if (!checkedOut) {
-      return new Change(job, source, tip, checkout.treeOf(tip), Change.Bases.CARRIED)
+      return new Changeset(
+              publication, source, tip, checkout.treeOf(tip), Changeset.BaseFiles.CARRIED)
           .requirePruneAllowed();
     }
-    Change change = new Change(job, source, tip, source.tree(), Change.Bases.SHARED);
-    job.compiler().requireWritable(source.compiled().overlays());
+    Changeset change =
+        new Changeset(publication, source, tip, source.tree(), Changeset.BaseFiles.SHARED);
+    publication.compiler().requireWritable(source.compiled().overlays());
     return change.requirePruneAllowed();
   }
 
@@ -79,28 +82,28 @@ final class LocalCommit {
    * <p>The branch moves last. A kill before that leaves overlays that are written, or staged too,
    * as after {@code berth compile} and {@code git add}, and the next run commits them.
    */
-  boolean land(Change change, @Nullable ObjectId commit) throws IOException {
+  boolean land(Changeset change, @Nullable ObjectId commit) throws IOException {
     try (Locks locks = Locks.of(checkout)) {
       if (checkedOut) {
-        locks.lock(IndexEdit.fileOf(job));
+        locks.lock(IndexEdit.fileOf(publication));
         checkout.requireNothingUnfinished();
         if (!ref.equals(checkout.headRef())) {
           throw new Failure(
               Code.REPOSITORY_BUSY, "another branch was checked out meanwhile", "Run again.");
         }
       }
-      LocalRef branch = new LocalRef(job, locks, ref);
+      LocalRef branch = new LocalRef(publication, locks, ref);
       if (!branch.lockAt(change.parent)) {
         return false;
       }
       Path index = locks.draft("index");
-      boolean restage = checkedOut && IndexEdit.prepare(job, change, index);
+      boolean restage = checkedOut && IndexEdit.prepare(publication, change, index);
       if (commit != null) {
         change.edit.objects().writeTo(checkout.repository());
       }
       writeWorkTree(change);
       if (restage) {
-        Locks.replace(IndexEdit.fileOf(job), index);
+        Locks.replace(IndexEdit.fileOf(publication), index);
       }
       if (commit != null) {
         branch.move(change.parent, commit, "berth publish");
@@ -110,9 +113,9 @@ final class LocalCommit {
     }
   }
 
-  private void writeWorkTree(Change change) {
+  private void writeWorkTree(Changeset change) {
     if (checkedOut) {
-      job.compiler().write(change.source.compiled().overlays());
+      publication.compiler().write(change.source.compiled().overlays());
     }
   }
 

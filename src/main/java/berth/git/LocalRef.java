@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * A ref of the user's repository, by its full name. It is written under {@link Locks} rather than
  * by JGit, whose lock files nobody could safely remove after a kill.
  */
-record LocalRef(Job job, Locks locks, String name) {
+record LocalRef(Publication publication, Locks locks, String name) {
   /** Locks the ref, and says whether it is still where the caller saw it. */
   boolean lockAt(@Nullable ObjectId expected) throws IOException {
     if (isFile()) {
       locks.lock(folderOf(name).resolve(name));
     }
-    return Objects.equals(job.checkout().tip(name), expected);
+    return Objects.equals(publication.checkout().tip(name), expected);
   }
 
   /** Moves the locked ref. */
@@ -40,17 +40,19 @@ record LocalRef(Job job, Locks locks, String name) {
       FileUtils.delete(file.toFile(), FileUtils.RECURSIVE | FileUtils.EMPTY_DIRECTORIES_ONLY);
     }
     Locks.replace(file, Files.writeString(locks.draft("ref"), to.name() + "\n"));
-    String who = job.committer().identity().toExternalString();
+    String who = publication.committer().identity().toExternalString();
     String entry = old.name() + " " + to.name() + " " + who + "\t" + reason + "\n";
     log(name, entry);
-    if (job.checkout().head().isSymbolic() && job.checkout().headRef().equals(name)) {
+    if (publication.checkout().head().isSymbolic()
+        && publication.checkout().headRef().equals(name)) {
       log(Constants.HEAD, entry);
     }
   }
 
   private void log(String ref, String entry) throws IOException {
     Path log = folderOf(ref).resolve(Constants.LOGS).resolve(ref);
-    boolean wanted = !job.config().get("core", "logAllRefUpdates").orElse("").equals("false");
+    boolean wanted =
+        !publication.config().get("core", "logAllRefUpdates").orElse("").equals("false");
     if (Files.isRegularFile(log) || (wanted && !Files.exists(log))) {
       Files.createDirectories(log.resolveSibling(""));
       Files.writeString(log, entry, CREATE, APPEND);
@@ -58,10 +60,10 @@ record LocalRef(Job job, Locks locks, String name) {
   }
 
   private void moveInTable(ObjectId from, ObjectId to, String reason) throws IOException {
-    RefUpdate update = job.checkout().repository().updateRef(name);
+    RefUpdate update = publication.checkout().repository().updateRef(name);
     update.setExpectedOldObjectId(from);
     update.setNewObjectId(to);
-    update.setRefLogIdent(job.committer().identity());
+    update.setRefLogIdent(publication.committer().identity());
     update.setRefLogMessage(reason, false);
     RefUpdate.Result result = update.forceUpdate();
     if (!Set.of(RefUpdate.Result.NEW, RefUpdate.Result.FORCED, RefUpdate.Result.FAST_FORWARD)
@@ -71,10 +73,12 @@ record LocalRef(Job job, Locks locks, String name) {
   }
 
   private boolean isFile() {
-    return !job.config().get("extensions", "refStorage").orElse("").equals("reftable");
+    return !publication.config().get("extensions", "refStorage").orElse("").equals("reftable");
   }
 
   private Path folderOf(String ref) {
-    return ref.equals(Constants.HEAD) ? job.checkout().gitFolder() : job.checkout().commonFolder();
+    return ref.equals(Constants.HEAD)
+        ? publication.checkout().gitFolder()
+        : publication.checkout().commonFolder();
   }
 }

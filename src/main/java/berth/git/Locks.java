@@ -134,7 +134,7 @@ final class Locks implements AutoCloseable {
             "Run again when the other program has finished. If a Git that crashed left a lock"
                 + " file, delete it.");
       }
-      Patience.sleep(PAUSE_MILLIS);
+      PushLimits.sleep(PAUSE_MILLIS);
     }
   }
 

@@ -34,7 +34,7 @@ import org.eclipse.jgit.util.HttpSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The proxy and the certificate authorities that Git would use for an HTTPS address. */
-record Network(Address address, GitConfig config) {
+record Network(RemoteUrl address, GitConfig config) {
   /** curl's, and so Git's. */
   private static final int USUAL_PROXY_PORT = 1080;
 

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A pull request's text: the diff since the last publish, or else the commit's own message. */
-record ProposalText(Job job, Route route, Change change) {
+record ProposalText(Publication publication, Route route, Changeset change) {
   private static final int MOST_ANCESTORS = 50;
   private static final int MOST_COMPILED = 8;
 
@@ -44,7 +44,7 @@ record ProposalText(Job job, Route route, Change change) {
     List<ObjectId> ancestors = route.sourcesBefore(source, MOST_ANCESTORS);
     Set<ObjectId> candidates = new LinkedHashSet<>();
     route.lastSource(change.parent).ifPresent(candidates::add);
-    Inputs inputs = Inputs.of(job, change.source.compilation());
+    InputFiles inputs = InputFiles.of(publication, change.source.compilation());
     Tree newer = change.source.tree();
     for (int i = 0; i < ancestors.size() && candidates.size() < MOST_COMPILED; i++) {
       Tree tree = route.sourceTree(ancestors.get(i));
@@ -60,7 +60,7 @@ record ProposalText(Job job, Route route, Change change) {
   private Optional<Diff> diffIfPublished(ObjectId commit) {
     try {
       Tree tree = route.sourceTree(commit);
-      Compilation before = Compilation.ofCommit(job, tree, route.target.newFolder());
+      Compilation before = Compilation.ofCommit(publication, tree, route.target.newFolder());
       if (!change.startsFrom(before.compiled().overlays())
           || !(route.inPlace || hasCopiesOfBases(before, tree))) {
         return Optional.empty();
@@ -77,7 +77,7 @@ record ProposalText(Job job, Route route, Change change) {
 
   private boolean hasCopiesOfBases(Compilation compilation, Tree tree) throws IOException {
     for (String file : compilation.baseFiles()) {
-      String path = job.checkout().pathOf(file);
+      String path = publication.checkout().pathOf(file);
       if (!Objects.equals(Tree.idOf(tree.find(path)), Tree.idOf(change.parentTree.find(path)))) {
         return false;
       }

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Delivers overlays through Git. Every way takes the same steps: compile a {@link Source}, work out
- * in memory the {@link Change} to a branch's tip, and move the branch only if it is still at that
- * tip, or else begin again. Every refusal comes before the last step, so it writes nothing.
+ * Delivers overlays through Git. Every way takes the same steps: compile a {@link Snapshot}, work
+ * out in memory the {@link Changeset} to a branch's tip, and move the branch only if it is still at
+ * that tip, or else begin again. Every refusal comes before the last step, so it writes nothing.
  */
 public record Publisher(
     Compiler compiler,
@@ -20,36 +20,36 @@ public record Publisher(
     Clock clock,
     Diagnostics warnings) {
 
-  private interface Delivery {
-    Published of(Job job) throws IOException;
+  private interface Work {
+    Published of(Publication publication) throws IOException;
   }
 
   /** Commits to a local branch, by default the one that is checked out. */
   public Published commit(Optional<String> branch) {
-    return deliver(job -> new LocalCommit(job, branch).run());
+    return deliver(publication -> new LocalCommit(publication, branch).run());
   }
 
-  public Published push(Destination destination, Patience patience) {
+  public Published push(Destination destination, PushLimits limits) {
     return deliver(
-        job -> {
-          try (Remotes remotes = new Remotes(job, patience.silence())) {
-            Route route = new Route(job, destination, remotes);
-            return new DirectPush(job, route).run(patience.attempts());
+        publication -> {
+          try (Remotes remotes = new Remotes(publication, limits.silence())) {
+            Route route = new Route(publication, destination, remotes);
+            return new DirectPush(publication, route).run(limits.attempts());
           }
         });
   }
 
-  public Published propose(Destination destination, Patience patience, Review review) {
+  public Published propose(Destination destination, PushLimits limits, Review review) {
     return deliver(
-        job -> {
-          try (Remotes remotes = new Remotes(job, patience.silence())) {
-            Route route = new Route(job, destination, remotes);
-            return new ReviewedPush(job, route, review).run(patience.attempts());
+        publication -> {
+          try (Remotes remotes = new Remotes(publication, limits.silence())) {
+            Route route = new Route(publication, destination, remotes);
+            return new ReviewedPush(publication, route, review).run(limits.attempts());
           }
         });
   }
 
-  private Published deliver(Delivery delivery) {
+  private Published deliver(Work work) {
     try (Checkout checkout = Checkout.holding(compiler.root())) {
       if (!dryRun) {
         Locks.recover(checkout);
@@ -57,8 +57,8 @@ public record Publisher(
       checkout.requireNothingUnfinished();
       GitConfig config = GitConfig.of(checkout, environment);
       Committer committer = new Committer(checkout.repository(), config, clock);
-      return delivery.of(
-          new Job(checkout, config, committer, compiler, permissions, dryRun, warnings));
+      return work.of(
+          new Publication(checkout, config, committer, compiler, permissions, dryRun, warnings));
     } catch (IOException e) {
       throw Checkout.failure(e);
     }

@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
  * user has edits that the remote lacks, because they would expect those in the result.
  */
 final class PushedSource {
-  private final Job job;
+  private final Publication publication;
   private final Remote remote;
   private final String branch;
-  private @Nullable Source last;
+  private @Nullable Snapshot last;
 
-  PushedSource(Job job, Remote remote, String branch) {
-    this.job = job;
+  PushedSource(Publication publication, Remote remote, String branch) {
+    this.publication = publication;
     this.remote = remote;
     this.branch = branch;
   }
 
-  Source fetch() throws IOException {
+  Snapshot fetch() throws IOException {
     ObjectId tip = remote.fetch(branch, Remote.WHOLE_HISTORY);
     if (tip == null) {
       throw new Failure(
@@ -49,40 +49,41 @@ final class PushedSource {
   }
 
   Tree treeOf(ObjectId commit) throws IOException {
-    return job.checkout().treeOf(remote.reader, commit);
+    return publication.checkout().treeOf(remote.reader, commit);
   }
 
-  private Source compile(ObjectId tip) throws IOException {
-    ObjectId head = job.checkout().head().getObjectId();
+  private Snapshot compile(ObjectId tip) throws IOException {
+    ObjectId head = publication.checkout().head().getObjectId();
     if (tip.equals(head)) {
-      return requireCommitted(job, Source.ofWorkTree(job, head));
+      return requireCommitted(publication, Snapshot.ofWorkTree(publication, head));
     }
     Tree tree = treeOf(tip);
-    Tree headTree = job.checkout().treeOf(head);
-    Tree forkTree = job.checkout().treeOf(remote.reader, forkPoint(head, tip));
+    Tree headTree = publication.checkout().treeOf(head);
+    Tree forkTree = publication.checkout().treeOf(remote.reader, forkPoint(head, tip));
     // The policies first: the remote's may not compile without the user's edits.
-    Inputs inputs = Inputs.policiesOf(job);
+    InputFiles inputs = InputFiles.policiesOf(publication);
     requirePushed(inputs, headTree, forkTree, tree);
     if (inputs.uncommitted(headTree).isEmpty()) {
-      Compilation compilation = Compilation.ofCommit(job, tree, remote.newFolder());
-      inputs = Inputs.of(job, compilation);
+      Compilation compilation = Compilation.ofCommit(publication, tree, remote.newFolder());
+      inputs = InputFiles.of(publication, compilation);
       requirePushed(inputs, headTree, forkTree, tree);
       if (inputs.uncommitted(headTree).isEmpty()) {
-        return new Source(tip, tree, compilation, new TreeSet<>());
+        return new Snapshot(tip, tree, compilation, new TreeSet<>());
       }
     }
-    Source edited = requireCommitted(job, Source.ofWorkTree(job, head));
-    SortedSet<String> moved = Inputs.of(job, edited.compilation()).differences(headTree, tree);
+    Snapshot edited = requireCommitted(publication, Snapshot.ofWorkTree(publication, head));
+    SortedSet<String> moved =
+        InputFiles.of(publication, edited.compilation()).differences(headTree, tree);
     if (!moved.isEmpty()) {
       throw new Failure(
           Code.STALE_SOURCE,
           "the work tree has uncommitted edits, and differs from the remote's "
               + Words.printable(branch)
               + " in "
-              + Change.list(moved),
+              + Changeset.list(moved),
           "Run `git pull`, and publish again.");
     }
-    return new Source(tip, tree, edited.compilation(), edited.uncommitted());
+    return new Snapshot(tip, tree, edited.compilation(), edited.uncommitted());
   }
 
   /** Walks no further back than the two have diverged. */
@@ -99,7 +100,7 @@ final class PushedSource {
     }
   }
 
-  private void requirePushed(Inputs inputs, Tree head, Tree fork, Tree tip) throws IOException {
+  private void requirePushed(InputFiles inputs, Tree head, Tree fork, Tree tip) throws IOException {
     SortedSet<String> unpushed = inputs.differences(fork, head);
     unpushed.retainAll(inputs.differences(head, tip));
     if (!unpushed.isEmpty()) {
@@ -108,17 +109,17 @@ final class PushedSource {
           "commits that the remote's "
               + Words.printable(branch)
               + " lacks change "
-              + Change.list(unpushed),
+              + Changeset.list(unpushed),
           "Push them with `git push`; berth pushes only its own commit. If they are on another"
               + " branch, name it with --source-branch.");
     }
   }
 
-  static Source requireCommitted(Job job, Source source) {
-    if (!source.uncommitted().isEmpty() && !job.may(Permission.UNCOMMITTED)) {
+  static Snapshot requireCommitted(Publication publication, Snapshot source) {
+    if (!source.uncommitted().isEmpty() && !publication.may(Permission.UNCOMMITTED)) {
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
-          "the overlays would come from uncommitted files: " + Change.list(source.uncommitted()),
+          "the overlays would come from uncommitted files: " + Changeset.list(source.uncommitted()),
           "Commit and push those first, or stash them. --allow-uncommitted pushes the overlays"
               + " anyway, and says so in the commit.");
     }

@@ -42,6 +42,6 @@ final class Rejections {
                   + " --pull-request."
               : "If others keep pushing, run again or pass more --attempts.");
     }
-    Patience.pauseAfter(count);
+    PushLimits.pauseAfter(count);
   }
 }

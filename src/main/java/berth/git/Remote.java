@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Remote implements AutoCloseable {
   static final int WHOLE_HISTORY = 0;
 
-  final Address address;
+  final RemoteUrl address;
   final Access access;
   final Repository store;
   final ObjectReader reader;
@@ -50,7 +50,7 @@ final class Remote implements AutoCloseable {
   private final Set<ObjectId> known = new HashSet<>();
 
   /** Objects that the {@code clone} has are not fetched again. */
-  Remote(Address address, Access access, Duration silence, @Nullable Repository clone)
+  Remote(RemoteUrl address, Access access, Duration silence, @Nullable Repository clone)
       throws IOException {
     this.address = address;
     this.access = access;
@@ -79,7 +79,7 @@ final class Remote implements AutoCloseable {
 
   Optional<String> defaultBranch() throws IOException {
     File local =
-        address.kind == Address.Kind.FOLDER
+        address.protocol == RemoteUrl.Protocol.FOLDER
             ? FileKey.resolve(new File(address.uri.getPath()), FS.DETECTED)
             : null;
     if (local != null) {
@@ -116,7 +116,7 @@ final class Remote implements AutoCloseable {
 
   private @Nullable ObjectId fetch(String branch, int depth, boolean evenIfKnown)
       throws IOException {
-    String name = Job.refOf(branch);
+    String name = Publication.refOf(branch);
     try (Transport transport = open()) {
       if (depth != WHOLE_HISTORY) {
         transport.setDepth(depth);
@@ -153,7 +153,7 @@ final class Remote implements AutoCloseable {
       throws IOException {
     ObjectId expected = Objects.requireNonNullElse(from, ObjectId.zeroId());
     RemoteRefUpdate update =
-        new RemoteRefUpdate(store, to.name(), to, Job.refOf(branch), force, null, expected);
+        new RemoteRefUpdate(store, to.name(), to, Publication.refOf(branch), force, null, expected);
     try (Transport transport = open()) {
       PushResult result = transport.push(NullProgressMonitor.INSTANCE, List.of(update));
       RemoteRefUpdate.Status status = update.getStatus();

@@ -9,23 +9,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the remotes of one publish, each with the credentials that are meant for it. */
 final class Remotes implements AutoCloseable {
-  private final Job job;
+  private final Publication publication;
   private final Duration silence;
   private final List<Remote> opened = new ArrayList<>();
 
-  Remotes(Job job, Duration silence) {
-    this.job = job;
+  Remotes(Publication publication, Duration silence) {
+    this.publication = publication;
     this.silence = silence;
   }
 
   /** A repository to push to, from whose history the checkout is apart. */
-  Remote target(Address address) throws IOException {
+  Remote target(RemoteUrl address) throws IOException {
     return open(address, access(address, HttpAccess.TOKEN), null);
   }
 
   /** The checkout's own remote. The target's token is its last resort, on the same server only. */
-  Remote source(Address address, Address target) throws IOException {
-    Repository clone = job.checkout().repository();
+  Remote source(RemoteUrl address, RemoteUrl target) throws IOException {
+    Repository clone = publication.checkout().repository();
     if (address.isSameRepositoryAs(target)) {
       return open(target, access(target, HttpAccess.TOKEN), clone);
     }
@@ -35,15 +35,15 @@ final class Remotes implements AutoCloseable {
     return open(address, borrows ? access(address, HttpAccess.TOKEN) : own, clone);
   }
 
-  private Access access(Address address, String tokenVariable) {
-    return switch (address.kind) {
-      case HTTP -> new HttpAccess(address, job.config(), tokenVariable);
-      case SSH -> new SshAccess(job.config());
-      case GIT, FOLDER -> new OpenAccess(address, job.config());
+  private Access access(RemoteUrl address, String tokenVariable) {
+    return switch (address.protocol) {
+      case HTTP -> new HttpAccess(address, publication.config(), tokenVariable);
+      case SSH -> new SshAccess(publication.config());
+      case GIT, FOLDER -> new OpenAccess(address, publication.config());
     };
   }
 
-  private Remote open(Address address, Access access, @Nullable Repository clone)
+  private Remote open(RemoteUrl address, Access access, @Nullable Repository clone)
       throws IOException {
     Remote remote = new Remote(address, access, silence, clone);
     opened.add(remote);

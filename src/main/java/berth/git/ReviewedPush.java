@@ -1,10 +1,10 @@
 package berth.git;
 
-import static berth.git.Published.Outcome.ALREADY_PROPOSED;
-import static berth.git.Published.Outcome.PENDING;
-import static berth.git.Published.Outcome.PROPOSED;
-import static berth.git.Published.Outcome.UNCHANGED;
-import static berth.git.Published.Outcome.WITHDRAWN;
+import static berth.git.Published.Effect.ALREADY_PROPOSED;
+import static berth.git.Published.Effect.PENDING;
+import static berth.git.Published.Effect.PROPOSED;
+import static berth.git.Published.Effect.UNCHANGED;
+import static berth.git.Published.Effect.WITHDRAWN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Code;
@@ -34,19 +34,19 @@ final class ReviewedPush {
   /** Enough to see past the merges that a forge's "update branch" button adds. */
   private static final int DEPTH = 20;
 
-  private final Job job;
+  private final Publication publication;
   private final Route route;
   private final Review review;
 
-  ReviewedPush(Job job, Route route, Review review) {
-    this.job = job;
+  ReviewedPush(Publication publication, Route route, Review review) {
+    this.publication = publication;
     this.route = route;
     this.review = review;
   }
 
   Published run(int mostAttempts) throws IOException {
     // A dry run needs no token for the forge; any other checks its settings before it pushes.
-    Optional<Forge> forge = job.dryRun() ? Optional.empty() : Optional.of(forge());
+    Optional<Forge> forge = publication.dryRun() ? Optional.empty() : Optional.of(forge());
     String head = review.headBranch().orElseGet(this::defaultHead);
     if (head.equals(route.branch) || route.isSourceBranch(head)) {
       throw new Failure(
@@ -62,7 +62,7 @@ final class ReviewedPush {
         // The last publish, which the text starts from, may lie behind merges.
         route.fetch(route.branch, DEPTH);
       }
-      Change change = route.plan().proposedOn(head);
+      Changeset change = route.plan().proposedOn(head);
       if (change.isEmpty()) {
         return withdraw(forge, change, head, proposed);
       }
@@ -71,7 +71,7 @@ final class ReviewedPush {
       if (own != null && proposes(own, change)) {
         return propose(forge, change, head, ALREADY_PROPOSED, proposed);
       }
-      if (job.dryRun()) {
+      if (publication.dryRun()) {
         return propose(forge, change, head, PENDING, null);
       }
       ObjectId commit = change.commit();
@@ -87,7 +87,8 @@ final class ReviewedPush {
   private Forge forge() {
     URI page = route.target.address.webUrl();
     String token =
-        job.config()
+        publication
+            .config()
             .variable(HttpAccess.TOKEN)
             .or(
                 () ->
@@ -105,16 +106,17 @@ final class ReviewedPush {
 
   /** Git's settings for the repository also hold for an API on the same server. */
   private HttpClient.Builder clientFor(URI apiUrl, URI page) {
-    Path folder = job.checkout().root();
-    Address api = Address.of(apiUrl.toString(), folder);
-    Address repository = Address.of(page.toString(), folder);
-    return new Network(api.hasOriginOf(repository) ? repository : api, job.config()).client();
+    Path folder = publication.checkout().root();
+    RemoteUrl api = RemoteUrl.of(apiUrl.toString(), folder);
+    RemoteUrl repository = RemoteUrl.of(page.toString(), folder);
+    return new Network(api.hasOriginOf(repository) ? repository : api, publication.config())
+        .client();
   }
 
   /** Jobs that publish different folders or regions each get a branch. */
   private String defaultHead() {
-    Set<String> regions = new TreeSet<>(job.compiler().regions());
-    String scope = job.out() + (regions.isEmpty() ? "" : "/" + String.join("/", regions));
+    Set<String> regions = new TreeSet<>(publication.compiler().regions());
+    String scope = publication.out() + (regions.isEmpty() ? "" : "/" + String.join("/", regions));
     String readable = scope.replace('/', '_');
     if (scope.matches("[A-Za-z0-9][A-Za-z0-9/-]{0,80}")) {
       return "berth/" + route.branch + "/" + readable;
@@ -123,7 +125,7 @@ final class ReviewedPush {
     return "berth/" + route.branch + "/" + hash.abbreviate(12).name();
   }
 
-  private ObjectId requireBase(Change change) {
+  private ObjectId requireBase(Changeset change) {
     if (change.parent == null) {
       throw new Failure(
           Code.UNKNOWN_REVISION,
@@ -144,7 +146,7 @@ final class ReviewedPush {
       while (commit.getParentCount() > 1) {
         commit = walk.parseCommit(commit.getParent(0));
       }
-      if (CommitText.isProposalOn(head, commit, job.out())) {
+      if (CommitText.isProposalOn(head, commit, publication.out())) {
         return commit;
       }
       if (walk.isMergedInto(walk.parseCommit(tip), walk.parseCommit(base))) {
@@ -163,7 +165,7 @@ final class ReviewedPush {
   }
 
   /** Whether the commit makes the same change, though the base may have moved in other files. */
-  private boolean proposes(RevCommit commit, Change change) throws IOException {
+  private boolean proposes(RevCommit commit, Changeset change) throws IOException {
     if (commit.getParentCount() == 0) {
       return false;
     }
@@ -190,9 +192,9 @@ final class ReviewedPush {
 
   private Published propose(
       Optional<Forge> forge,
-      Change change,
+      Changeset change,
       String head,
-      Published.Outcome outcome,
+      Published.Effect outcome,
       @Nullable ObjectId commit) {
     String title = change.text().message().subject();
     Optional<PullRequest> request =
@@ -203,12 +205,12 @@ final class ReviewedPush {
                         head,
                         route.branch,
                         title,
-                        new ProposalText(job, route, change).markdown())));
+                        new ProposalText(publication, route, change).markdown())));
     return report(change, outcome, head, commit, request);
   }
 
   private Published withdraw(
-      Optional<Forge> forge, Change change, String head, @Nullable ObjectId proposed)
+      Optional<Forge> forge, Changeset change, String head, @Nullable ObjectId proposed)
       throws IOException {
     // A branch that has moved since holds a newer job's proposal.
     boolean outdated = proposed != null && proposed.equals(route.fetch(head, DEPTH));
@@ -218,8 +220,8 @@ final class ReviewedPush {
   }
 
   private Published report(
-      Change change,
-      Published.Outcome outcome,
+      Changeset change,
+      Published.Effect outcome,
       String branch,
       @Nullable ObjectId commit,
       Optional<PullRequest> request) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The way from the branch that has the policies to the one that gets the overlays. */
 final class Route {
-  private final Job job;
+  private final Publication publication;
   final Optional<Upstream> upstream;
   final Remote target;
   final String branch;
@@ -27,34 +27,34 @@ final class Route {
   private final String sourceBranch;
   private final @Nullable PushedSource pushed;
 
-  Route(Job job, Destination destination, Remotes remotes) throws IOException {
-    this.job = job;
-    destination.branch().ifPresent(Job::refOf);
-    upstream = Upstream.of(job, destination.remote());
+  Route(Publication publication, Destination destination, Remotes remotes) throws IOException {
+    this.publication = publication;
+    destination.branch().ifPresent(Publication::refOf);
+    upstream = Upstream.of(publication, destination.remote());
     destination
         .branch()
         .ifPresent(name -> upstream.ifPresent(remote -> remote.refuseOwnPrefix(name)));
     destination
         .sourceBranch()
         .ifPresent(name -> upstream.ifPresent(remote -> remote.refuseOwnPrefix(name)));
-    Optional<Address> home = upstream.map(Upstream::address);
-    Address address =
+    Optional<RemoteUrl> home = upstream.map(Upstream::address);
+    RemoteUrl address =
         destination
             .repository()
-            .map(url -> Upstream.rewritten(job, url, job.checkout().root()))
+            .map(url -> Upstream.rewritten(publication, url, publication.checkout().root()))
             .or(() -> home)
             .orElseThrow(Route::nowhereToPush);
     otherRepository = home.filter(address::isSameRepositoryAs).isEmpty();
     Remote source = home.isPresent() ? remotes.source(home.get(), address) : null;
     if (source == null) {
-      sourceBranch = job.checkout().branch().orElse("main");
+      sourceBranch = publication.checkout().branch().orElse("main");
     } else if (destination.sourceBranch().isPresent()) {
       sourceBranch = destination.sourceBranch().get();
     } else {
       Optional<String> sibling = destination.branch().filter(name -> !otherRepository);
-      sourceBranch = new SourceBranch(job, upstream.orElseThrow(), source).infer(sibling);
+      sourceBranch = new SourceBranch(publication, upstream.orElseThrow(), source).infer(sibling);
     }
-    pushed = source == null ? null : new PushedSource(job, source, sourceBranch);
+    pushed = source == null ? null : new PushedSource(publication, source, sourceBranch);
     inPlace = !otherRepository && destination.branch().orElse(sourceBranch).equals(sourceBranch);
     target = source != null && inPlace ? source : remotes.target(address);
     branch =
@@ -83,37 +83,40 @@ final class Route {
    * Fetches and compiles. The target is read before the source, so whatever another job has put
    * there came from policies no newer than these; and what it puts there later fails the push.
    */
-  Change plan() throws IOException {
+  Changeset plan() throws IOException {
     if (pushed != null && inPlace) {
-      Source source = pushed.fetch();
+      Snapshot source = pushed.fetch();
       requireCommittedBases(source);
-      return new Change(job, source, source.commit(), source.tree(), Change.Bases.SHARED)
+      return new Changeset(
+              publication, source, source.commit(), source.tree(), Changeset.BaseFiles.SHARED)
           .requirePruneAllowed();
     }
     ObjectId tip = fetch(branch, 1);
     Tree tree = Tree.of(target.reader, tip, (path, commit) -> null);
-    Source source = pushed == null ? unpushedSource(tip) : pushed.fetch();
-    if (!job.may(Permission.SECRETS) && (otherRepository || !source.uncommittedBases().isEmpty())) {
+    Snapshot source = pushed == null ? unpushedSource(tip) : pushed.fetch();
+    if (!publication.may(Permission.SECRETS)
+        && (otherRepository || !source.uncommittedBases().isEmpty())) {
       CarriedBases.requireNoSecrets(source);
     }
-    return new Change(job, source, tip, tree, Change.Bases.CARRIED).requirePruneAllowed();
+    return new Changeset(publication, source, tip, tree, Changeset.BaseFiles.CARRIED)
+        .requirePruneAllowed();
   }
 
-  private static void requireCommittedBases(Source source) {
+  private static void requireCommittedBases(Snapshot source) {
     if (!source.uncommittedBases().isEmpty()) {
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would patch bases that the branch does not have: "
-              + Change.list(source.uncommittedBases()),
+              + Changeset.list(source.uncommittedBases()),
           "Commit and push those files first, or stash them.");
     }
   }
 
   /** With no remote to ask for newer policies, the target's last trailer tells a stale checkout. */
-  private Source unpushedSource(@Nullable ObjectId tip) throws IOException {
-    ObjectId head = job.checkout().head().getObjectId();
+  private Snapshot unpushedSource(@Nullable ObjectId tip) throws IOException {
+    ObjectId head = publication.checkout().head().getObjectId();
     Optional<ObjectId> published = lastSource(tip);
-    if (published.isPresent() && !job.checkout().contains(head, published.get())) {
+    if (published.isPresent() && !publication.checkout().contains(head, published.get())) {
       throw new Failure(
           Code.STALE_SOURCE,
           Words.printable(branch)
@@ -123,12 +126,13 @@ final class Route {
           "Publish from a checkout that contains it, or give this one a remote, whose newest"
               + " policies berth then compiles.");
     }
-    return PushedSource.requireCommitted(job, Source.ofWorkTree(job, head));
+    return PushedSource.requireCommitted(publication, Snapshot.ofWorkTree(publication, head));
   }
 
   /** So many of the first-parent ancestors of a commit of the policies, the nearest first. */
   List<ObjectId> sourcesBefore(ObjectId commit, int most) throws IOException {
-    Repository store = pushed == null ? job.checkout().repository() : pushed.withHistory(most + 1);
+    Repository store =
+        pushed == null ? publication.checkout().repository() : pushed.withHistory(most + 1);
     List<ObjectId> ancestors = new ArrayList<>();
     try (RevWalk walk = new RevWalk(store)) {
       RevCommit child = walk.parseCommit(commit);
@@ -141,7 +145,7 @@ final class Route {
   }
 
   Tree sourceTree(ObjectId commit) throws IOException {
-    return pushed == null ? job.checkout().treeOf(commit) : pushed.treeOf(commit);
+    return pushed == null ? publication.checkout().treeOf(commit) : pushed.treeOf(commit);
   }
 
   Optional<ObjectId> lastSource(@Nullable ObjectId tip) throws IOException {
@@ -150,7 +154,7 @@ final class Route {
         walk.markStart(walk.parseCommit(tip));
       }
       for (RevCommit commit : walk) {
-        if (CommitText.isBerths(commit, job.out())) {
+        if (CommitText.isBerths(commit, publication.out())) {
           return CommitText.sourceOf(commit);
         }
       }

@@ -8,10 +8,10 @@ import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** Works out which of the remote's branches has the policies, where the user did not say. */
-record SourceBranch(Job job, Upstream upstream, Remote remote) {
+record SourceBranch(Publication publication, Upstream upstream, Remote remote) {
   /** Takes the branch of the same repository that the overlays go to, if the user named one. */
   String infer(Optional<String> target) throws IOException {
-    Optional<String> checkedOut = job.checkout().branch();
+    Optional<String> checkedOut = publication.checkout().branch();
     Optional<String> likely = checkedOut.isPresent() ? checkedOut : onlyBranchAtHead();
     if (likely.isPresent() && (target.isEmpty() || target.equals(likely))) {
       return likely.get();
@@ -26,10 +26,10 @@ record SourceBranch(Job job, Upstream upstream, Remote remote) {
   }
 
   private Optional<String> onlyBranchAtHead() throws IOException {
-    ObjectId head = job.checkout().head().getObjectId();
+    ObjectId head = publication.checkout().head().getObjectId();
     String prefix = upstream.trackingRef("");
     List<String> atHead =
-        job.checkout().repository().getRefDatabase().getRefsByPrefix(prefix).stream()
+        publication.checkout().repository().getRefDatabase().getRefsByPrefix(prefix).stream()
             .filter(ref -> !ref.isSymbolic() && ref.getObjectId().equals(head))
             .map(ref -> ref.getName().substring(prefix.length()))
             .toList();
@@ -37,9 +37,10 @@ record SourceBranch(Job job, Upstream upstream, Remote remote) {
   }
 
   private boolean hasOwnPolicies(String branch) throws IOException {
-    Tree tree = job.checkout().treeOf(remote.reader, remote.fetch(branch, Remote.WHOLE_HISTORY));
-    return tree.find(CarriedBases.listPath(job)) == null
-        && !Inputs.policiesOf(job).policiesIn(tree).isEmpty();
+    Tree tree =
+        publication.checkout().treeOf(remote.reader, remote.fetch(branch, Remote.WHOLE_HISTORY));
+    return tree.find(CarriedBases.listPath(publication)) == null
+        && !InputFiles.policiesOf(publication).policiesIn(tree).isEmpty();
   }
 
   private static Failure unknown() {

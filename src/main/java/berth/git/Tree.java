@@ -1,7 +1,5 @@
 package berth.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,10 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.CanonicalTreeParser;
@@ -27,46 +23,11 @@ final class Tree {
     @Nullable Tree at(String path, ObjectId commit) throws IOException;
   }
 
-  /** A file, link, folder or submodule. */
-  static final class Entry {
-    final byte[] rawName;
-    final FileMode mode;
-    final ObjectId id;
-    private final ObjectReader reader;
-
-    private Entry(byte[] rawName, FileMode mode, ObjectId id, ObjectReader reader) {
-      this.rawName = rawName;
-      this.mode = mode;
-      this.id = id;
-      this.reader = reader;
-    }
-
-    String name() {
-      return new String(rawName, UTF_8);
-    }
-
-    boolean isFile() {
-      return (mode.getBits() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
-    }
-
-    ObjectLoader open() throws IOException {
-      return reader.open(id, Constants.OBJ_BLOB);
-    }
-
-    byte[] bytes() throws IOException {
-      return open().getCachedBytes(Integer.MAX_VALUE);
-    }
-
-    String text() throws IOException {
-      return new String(bytes(), UTF_8);
-    }
-  }
-
   private final ObjectReader reader;
   private final Submodules submodules;
   private final String prefix;
-  private final List<Entry> entries = new ArrayList<>();
-  private final Map<String, Entry> byName = new HashMap<>();
+  private final List<TreeEntry> entries = new ArrayList<>();
+  private final Map<String, TreeEntry> byName = new HashMap<>();
   private final Map<String, Tree> folders = new HashMap<>();
 
   private Tree(ObjectReader reader, Submodules submodules, String prefix, @Nullable ObjectId id)
@@ -80,7 +41,8 @@ final class Tree {
     for (var parser = new CanonicalTreeParser(null, reader, id); !parser.eof(); parser.next(1)) {
       byte[] name = new byte[parser.getNameLength()];
       parser.getName(name, 0);
-      Entry entry = new Entry(name, parser.getEntryFileMode(), parser.getEntryObjectId(), reader);
+      TreeEntry entry =
+          new TreeEntry(name, parser.getEntryFileMode(), parser.getEntryObjectId(), reader);
       entries.add(entry);
       byName.put(entry.name(), entry);
     }
@@ -99,7 +61,7 @@ final class Tree {
     return relative.toString().replace(File.separatorChar, '/');
   }
 
-  static @Nullable ObjectId idOf(@Nullable Entry entry) {
+  static @Nullable ObjectId idOf(@Nullable TreeEntry entry) {
     return entry == null ? null : entry.id;
   }
 
@@ -107,11 +69,11 @@ final class Tree {
     return folder.isEmpty() ? name : folder + "/" + name;
   }
 
-  List<Entry> entries() {
+  List<TreeEntry> entries() {
     return entries;
   }
 
-  @Nullable Entry find(String path) throws IOException {
+  @Nullable TreeEntry find(String path) throws IOException {
     int slash = path.lastIndexOf('/');
     Tree parent = slash < 0 ? this : folder(path.substring(0, slash));
     return parent == null ? null : parent.byName.get(path.substring(slash + 1));
@@ -128,7 +90,7 @@ final class Tree {
 
   private @Nullable Tree child(String name) throws IOException {
     Tree child = folders.get(name);
-    Entry entry = byName.get(name);
+    TreeEntry entry = byName.get(name);
     if (child != null || entry == null) {
       return child;
     }
@@ -144,8 +106,8 @@ final class Tree {
   }
 
   /** The files and links at any depth in a folder, by their path from it. */
-  SortedMap<String, Entry> filesIn(String path) throws IOException {
-    SortedMap<String, Entry> files = new TreeMap<>();
+  SortedMap<String, TreeEntry> filesIn(String path) throws IOException {
+    SortedMap<String, TreeEntry> files = new TreeMap<>();
     Tree folder = folder(path);
     if (folder != null) {
       folder.collect("", files);
@@ -153,8 +115,8 @@ final class Tree {
     return files;
   }
 
-  private void collect(String path, Map<String, Entry> files) throws IOException {
-    for (Entry entry : entries) {
+  private void collect(String path, Map<String, TreeEntry> files) throws IOException {
+    for (TreeEntry entry : entries) {
       String name = entry.name();
       Tree child = child(name);
       if (child == null) {

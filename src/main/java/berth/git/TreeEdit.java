@@ -93,7 +93,7 @@ final class TreeEdit {
 
   private List<Row> rows(Folder edits, @Nullable Tree old, String path) throws IOException {
     List<Row> rows = new ArrayList<>();
-    for (Tree.Entry entry : old == null ? List.<Tree.Entry>of() : old.entries()) {
+    for (TreeEntry entry : old == null ? List.<TreeEntry>of() : old.entries()) {
       String name = entry.name();
       boolean asFolder = edits.folders.containsKey(name);
       if (!asFolder && !edits.files.containsKey(name)) {
@@ -127,7 +127,7 @@ final class TreeEdit {
    * A file may become a folder, or a folder a file, only if the edit removes all of the old one.
    */
   private boolean isReplaceable(
-      Tree.Entry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
+      TreeEntry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
     if (entry.mode != FileMode.TREE) {
       return entry.mode != FileMode.GITLINK && (!asFolder || removed.contains(path));
     }

@@ -13,10 +13,10 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.transport.UrlConfig;
 
 /** The remote that the checkout's policies come from, by its name in Git's config. */
-record Upstream(String name, Address address) {
+record Upstream(String name, RemoteUrl address) {
   /** The remote that was named, or the one that {@code git push} would use. */
-  static Optional<Upstream> of(Job job, Optional<String> named) throws IOException {
-    Config config = job.config().values();
+  static Optional<Upstream> of(Publication publication, Optional<String> named) throws IOException {
+    Config config = publication.config().values();
     List<String> remotes =
         config.getSubsections("remote").stream()
             .filter(name -> config.getString("remote", name, "url") != null)
@@ -30,11 +30,11 @@ record Upstream(String name, Address address) {
               ? "Add one with `git remote add`, or pass a URL to --repo."
               : Suggestions.didYouMean(named.get(), remotes));
     }
-    Optional<String> branch = job.checkout().branch();
+    Optional<String> branch = publication.checkout().branch();
     Optional<String> name =
         named
             .or(() -> branch.map(b -> config.getString("branch", b, "pushRemote")))
-            .or(() -> job.config().get("remote", "pushDefault"))
+            .or(() -> publication.config().get("remote", "pushDefault"))
             .or(() -> branch.map(b -> config.getString("branch", b, "remote")))
             .filter(remotes::contains)
             .or(() -> Optional.of(Constants.DEFAULT_REMOTE_NAME).filter(remotes::contains))
@@ -42,26 +42,26 @@ record Upstream(String name, Address address) {
     if (name.isEmpty() && !remotes.isEmpty()) {
       throw new Failure(
           Code.USAGE,
-          "any of these remotes may have the policies: " + Change.list(remotes),
+          "any of these remotes may have the policies: " + Changeset.list(remotes),
           "Name one with --remote.");
     }
-    return name.map(remote -> new Upstream(remote, addressOf(job, remote)));
+    return name.map(remote -> new Upstream(remote, addressOf(publication, remote)));
   }
 
-  private static Address addressOf(Job job, String remote) {
-    Config config = job.config().values();
+  private static RemoteUrl addressOf(Publication publication, String remote) {
+    Config config = publication.config().values();
     String[] pushUrls = config.getStringList("remote", remote, "pushurl");
-    Path top = job.checkout().workTree();
+    Path top = publication.checkout().workTree();
     return pushUrls.length > 0
-        ? Address.of(new UrlConfig(config).replace(pushUrls[0]), top)
-        : rewritten(job, config.getStringList("remote", remote, "url")[0], top);
+        ? RemoteUrl.of(new UrlConfig(config).replace(pushUrls[0]), top)
+        : rewritten(publication, config.getStringList("remote", remote, "url")[0], top);
   }
 
   /** A URL after {@code pushInsteadOf} or {@code insteadOf}. */
-  static Address rewritten(Job job, String url, Path folder) {
-    UrlConfig rules = new UrlConfig(job.config().values());
+  static RemoteUrl rewritten(Publication publication, String url, Path folder) {
+    UrlConfig rules = new UrlConfig(publication.config().values());
     String forPush = rules.replacePush(url);
-    return Address.of(forPush.equals(url) ? rules.replace(url) : forPush, folder);
+    return RemoteUrl.of(forPush.equals(url) ? rules.replace(url) : forPush, folder);
   }
 
   /** Pushing to {@code origin/main} would make a new branch of that name, which nothing syncs. */

@@ -131,7 +131,7 @@ class GiteaForgeIT {
   private Forge forge(String token) {
     return Forge.of(
         repository.webUrl(),
-        Optional.of(Forge.Kind.GITEA),
+        Optional.of(Forge.Product.GITEA),
         Optional.empty(),
         token,
         api -> HttpClient.newBuilder());

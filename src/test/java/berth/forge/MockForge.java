@@ -76,7 +76,7 @@ abstract class MockForge implements AutoCloseable {
     linkOrigin = origin();
   }
 
-  abstract Forge.Kind kind();
+  abstract Forge.Product kind();
 
   abstract String repositoryPath();
 

@@ -1,5 +1,6 @@
 package berth.forge;
 
+import berth.init.Request;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -10,8 +11,8 @@ final class MockGitHub extends MockForge {
   static final String PULLS = "/api/v3/repos/acme/fleet/pulls";
 
   @Override
-  Forge.Kind kind() {
-    return Forge.Kind.GITHUB;
+  Forge.Product kind() {
+    return Forge.Product.GITHUB;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package berth.forge;
 
+import berth.init.Request;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +14,8 @@ final class MockGitLab extends MockForge {
   final List<String> quickActions = new CopyOnWriteArrayList<>();
 
   @Override
-  Forge.Kind kind() {
-    return Forge.Kind.GITLAB;
+  Forge.Product kind() {
+    return Forge.Product.GITLAB;
   }
 
   @Override

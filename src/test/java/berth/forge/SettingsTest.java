@@ -26,7 +26,7 @@ class SettingsTest {
           https://codeberg.org/a/b,,, https://codeberg.org/api/v1/repos/a/b/pulls
           https://x.test:3000/git/a/b, GITEA,, https://x.test:3000/git/api/v1/repos/a/b/pulls
           """)
-  void findsTheApi(URI repository, Forge.Kind kind, URI api, String expected) {
+  void findsTheApi(URI repository, Forge.Product kind, URI api, String expected) {
     assertThat(
             Forge.dialect(repository, Optional.ofNullable(kind), Optional.ofNullable(api))
                 .pullRequests())
@@ -47,7 +47,7 @@ class SettingsTest {
           https://x.test/a/b, GITEA,, '', is empty
           """)
   void refusesWithoutShowingCredentials(
-      URI repository, Forge.Kind kind, URI api, String token, String reason) {
+      URI repository, Forge.Product kind, URI api, String token, String reason) {
     Diagnostic fault =
         failure(
             () ->

@@ -146,7 +146,7 @@ class CredentialsTest {
         ""
       })
   void neverRepeatsAMalformedUrl(String url) {
-    assertThatThrownBy(() -> Address.of(url, folder))
+    assertThatThrownBy(() -> RemoteUrl.of(url, folder))
         .hasMessage("the repository's address is not a Git URL");
   }
 
@@ -155,7 +155,7 @@ class CredentialsTest {
   void refusesToPrepareATokenForPlainHttp(String url) throws Exception {
     try (Checkout checkout = Checkout.holding(repo.root())) {
       GitConfig config = GitConfig.of(checkout, Map.of("T", TOKEN, "HOME", folder.toString()));
-      assertThatThrownBy(() -> new HttpAccess(Address.of(url, folder), config, "T"))
+      assertThatThrownBy(() -> new HttpAccess(RemoteUrl.of(url, folder), config, "T"))
           .hasMessageContaining("unencrypted");
     }
   }
@@ -202,7 +202,7 @@ class CredentialsTest {
             "no_proxy",
             exempt);
     try (Checkout checkout = Checkout.holding(repo.root())) {
-      return new Network(Address.of(url, folder), GitConfig.of(checkout, environment)).proxy();
+      return new Network(RemoteUrl.of(url, folder), GitConfig.of(checkout, environment)).proxy();
     }
   }
 
@@ -214,7 +214,7 @@ class CredentialsTest {
     "https://host.invalid/o/r2, false"
   })
   void knowsOneRepositoryByItsSeveralAddresses(String url, boolean same) {
-    Address usual = Address.of("https://host.invalid/o/r.git", folder);
-    assertThat(Address.of(url, folder).isSameRepositoryAs(usual)).isEqualTo(same);
+    RemoteUrl usual = RemoteUrl.of("https://host.invalid/o/r.git", folder);
+    assertThat(RemoteUrl.of(url, folder).isSameRepositoryAs(usual)).isEqualTo(same);
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.diagnostic.Code;
-import berth.git.Published.Outcome;
+import berth.git.Published.Effect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -51,7 +51,7 @@ class LocalCommitTest {
     assertThat(status.getUncommittedChanges()).containsOnly("notes", "overlays/README");
     assertThat(status.getChanged()).containsOnly("notes");
     assertThat(status.getModified()).containsOnly("notes");
-    assertThat(new Run(repo).commit().outcome()).isEqualTo(Outcome.UNCHANGED);
+    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.UNCHANGED);
     assertThat(repo.tip("main~1")).isEqualTo(source);
   }
 
@@ -92,7 +92,7 @@ class LocalCommitTest {
     repo.write("policies/eu.yaml", "").write("overlays/eu/hub/mine.txt", "mine").commit();
     assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo)::commit);
     assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo).dry()::commit);
-    assertThat(new Run(repo).region("us").commit().outcome()).isEqualTo(Outcome.UNCHANGED);
+    assertThat(new Run(repo).region("us").commit().outcome()).isEqualTo(Effect.UNCHANGED);
 
     assertThat(new Run(repo).allow(Permission.PRUNE).commit().removedOverlays())
         .containsExactly("eu/hub");
@@ -103,7 +103,7 @@ class LocalCommitTest {
   @Test
   void aDryRunWritesNothing() {
     Map<String, String> before = Sandbox.read(folder);
-    assertThat(new Run(repo).dry().commit().outcome()).isEqualTo(Outcome.PENDING);
+    assertThat(new Run(repo).dry().commit().outcome()).isEqualTo(Effect.PENDING);
     assertThat(Sandbox.read(folder)).isEqualTo(before);
   }
 
@@ -196,7 +196,7 @@ class LocalCommitTest {
 
     repo.write(".git/berth/locks", atTheKill.get("berth/locks"));
     repo.write(".git/index.lock", atTheKill.get("index.lock"));
-    assertThat(new Run(repo).commit().outcome()).isEqualTo(Outcome.COMMITTED);
+    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.COMMITTED);
     assertThat(lock).doesNotExist();
   }
 }

@@ -5,7 +5,7 @@ import static berth.git.ToyCompiler.overlay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.diagnostic.Code;
-import berth.git.Published.Outcome;
+import berth.git.Published.Effect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -37,13 +37,13 @@ class PushTest {
   @Test
   void pushesAndTheCheckoutFollows() throws Exception {
     Map<String, String> before = Sandbox.read(folder);
-    assertThat(new Run(job).dry().push().outcome()).isEqualTo(Outcome.PENDING);
+    assertThat(new Run(job).dry().push().outcome()).isEqualTo(Effect.PENDING);
     assertThat(Sandbox.read(folder)).isEqualTo(before);
 
     assertThat(new Run(job).push().commit()).contains(origin.tip("main").name());
     assertThat(job.tip("main")).isEqualTo(origin.tip("main")).isEqualTo(job.tip("origin/main"));
     assertThat(job.git().status().call().isClean()).isTrue();
-    assertThat(new Run(job).push().outcome()).isEqualTo(Outcome.UNCHANGED);
+    assertThat(new Run(job).push().outcome()).isEqualTo(Effect.UNCHANGED);
   }
 
   @Test
@@ -127,7 +127,7 @@ class PushTest {
           author.write("policies/eu.yaml", "hub 2").commitAndPush();
           return new Run(author).branch("deploy").push();
         });
-    assertThat(stale.push().outcome()).isEqualTo(Outcome.UNCHANGED);
+    assertThat(stale.push().outcome()).isEqualTo(Effect.UNCHANGED);
     assertThat(origin.files("deploy")).containsEntry(HUB, overlay("2")).containsKey(BASE);
     assertThat(origin.files("main")).doesNotContainKey(HUB);
   }
@@ -145,7 +145,7 @@ class PushTest {
     author.write("policies/eu.yaml", "hub 2").commitAndPush();
     job.git().checkout().setName(job.tip("main").name()).call();
     assertRefused(Code.USAGE, folder, new Run(job).branch("release")::push);
-    assertThat(new Run(job).branch("deploy").push().outcome()).isEqualTo(Outcome.PUSHED);
+    assertThat(new Run(job).branch("deploy").push().outcome()).isEqualTo(Effect.PUSHED);
   }
 
   @Nested
@@ -175,7 +175,7 @@ class PushTest {
       assertThat(gitops.files("main"))
           .containsOnlyKeys(HUB, BASE, "bases/hub/theirs", "overlays/.berth-carried")
           .containsEntry(BASE, "b");
-      assertThat(run().push().outcome()).isEqualTo(Outcome.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
     }
 
     @Test
@@ -200,7 +200,7 @@ class PushTest {
       Path bases = gitops.cloneTo(folder.resolve("ops")).root().resolve("bases");
       assertThat(bases.resolve("new/alias.yaml")).isSymbolicLink().hasContent("a");
       assertThat(bases.toFile().list()).containsOnly("new", "next", "hub");
-      assertThat(run().push().outcome()).isEqualTo(Outcome.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
     }
 
     @Test
@@ -213,7 +213,7 @@ class PushTest {
     void oneRegionKeepsTheOthersBases() throws Exception {
       author.write("policies/us.yaml", "ide 1").commitAndPush();
       run().push();
-      assertThat(run().region("eu").push().outcome()).isEqualTo(Outcome.UNCHANGED);
+      assertThat(run().region("eu").push().outcome()).isEqualTo(Effect.UNCHANGED);
       author.write("policies/us.yaml", "").commitAndPush();
       assertRefused(Code.NEEDS_PRUNE, folder, run()::push);
       assertThat(run().allow(Permission.PRUNE).push().removed()).contains("bases/ide/x");
@@ -231,7 +231,7 @@ class PushTest {
     void aStaleCheckoutWithoutARemoteIsRefused() throws Exception {
       run().push();
       job.git().remoteRemove().setRemoteName("origin").call();
-      assertThat(run().push().outcome()).isEqualTo(Outcome.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
       author.write("policies/eu.yaml", "hub 2").commitAndPush();
       new Run(author).repo(gitops.root()).push();
       assertRefused(Code.STALE_SOURCE, folder, run()::push);

@@ -96,7 +96,7 @@ final class Run {
   Published push() {
     Destination destination =
         new Destination(repository, branch, Optional.empty(), Optional.empty());
-    return publisher().push(destination, new Patience(3, Duration.ofSeconds(2)));
+    return publisher().push(destination, new PushLimits(3, Duration.ofSeconds(2)));
   }
 
   List<Code> warnings() {

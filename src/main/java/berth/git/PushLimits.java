@@ -9,7 +9,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param attempts the most pushes
  * @param silence how long the remote may send nothing
  */
-public record Patience(int attempts, Duration silence) {
+public record PushLimits(int attempts, Duration silence) {
   private static final long FIRST_PAUSE_MILLIS = 200;
   private static final int MOST_DOUBLINGS = 5;
 

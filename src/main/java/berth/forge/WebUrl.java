@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * @param port -1 for the scheme's own
  * @param path the decoded segments
  */
-record Address(String scheme, String host, int port, List<String> path) {
-  static Address of(URI url) {
+record WebUrl(String scheme, String host, int port, List<String> path) {
+  static WebUrl of(URI url) {
     String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
     int usualPort = scheme.equals("https") ? 443 : 80;
     if (!List.of("http", "https").contains(scheme)
@@ -30,7 +30,7 @@ record Address(String scheme, String host, int port, List<String> path) {
           "the forge's address is not an http or https URL with a valid host and port",
           "Write it as https://HOST/PATH.");
     }
-    return new Address(
+    return new WebUrl(
         scheme,
         url.getHost().toLowerCase(Locale.ROOT),
         url.getPort() == usualPort ? -1 : url.getPort(),
@@ -38,8 +38,8 @@ record Address(String scheme, String host, int port, List<String> path) {
   }
 
   /** Takes a clone URL's {@code .git} off, and makes sure of an owner and a name. */
-  static Address ofRepository(URI url) {
-    Address given = of(url);
+  static WebUrl ofRepository(URI url) {
+    WebUrl given = of(url);
     int size = given.path.size();
     if (size < 2) {
       throw new Failure(
@@ -55,16 +55,16 @@ record Address(String scheme, String host, int port, List<String> path) {
   }
 
   /** This address with only so many segments of its path. */
-  Address first(int segments) {
-    return new Address(scheme, host, port, path.subList(0, segments));
+  WebUrl first(int segments) {
+    return new WebUrl(scheme, host, port, path.subList(0, segments));
   }
 
-  Address then(String... segments) {
-    return new Address(
+  WebUrl then(String... segments) {
+    return new WebUrl(
         scheme, host, port, Stream.concat(path.stream(), Stream.of(segments)).toList());
   }
 
-  boolean hasOriginOf(Address other) {
+  boolean hasOriginOf(WebUrl other) {
     return first(0).equals(other.first(0));
   }
 

@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param commit null on an unborn branch
  * @param uncommitted the files that it read, or missed, that differ from the commit's
  */
-record Source(
+record Snapshot(
     @Nullable ObjectId commit, Tree tree, Compilation compilation, SortedSet<String> uncommitted) {
 
   /** Compiles the work tree, whose HEAD is {@code head}. */
-  static Source ofWorkTree(Job job, @Nullable ObjectId head) throws IOException {
-    Tree tree = job.checkout().treeOf(head);
-    Compilation compilation = Compilation.ofWorkTree(job);
-    return new Source(head, tree, compilation, Inputs.of(job, compilation).uncommitted(tree));
+  static Snapshot ofWorkTree(Publication publication, @Nullable ObjectId head) throws IOException {
+    Tree tree = publication.checkout().treeOf(head);
+    Compilation compilation = Compilation.ofWorkTree(publication);
+    return new Snapshot(
+        head, tree, compilation, InputFiles.of(publication, compilation).uncommitted(tree));
   }
 
   Compiler.Compiled compiled() {

@@ -21,35 +21,40 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.jspecify.annotations.Nullable;
 
 /** What publishing a source does to the tip of a branch. It lives in memory and writes nothing. */
-final class Change {
+final class Changeset {
   /** How the branch comes by the bases that its overlays refer to. */
-  enum Bases {
+  enum BaseFiles {
     SHARED,
     CARRIED
   }
 
-  final Source source;
+  final Snapshot source;
   final @Nullable ObjectId parent;
   final Tree parentTree;
   final TreeEdit edit = new TreeEdit();
   final ObjectId tree;
-  private final Job job;
+  private final Publication publication;
   private final StoredOverlays before;
   private final Drift drift;
   private Optional<String> proposedOn = Optional.empty();
   private @Nullable CommitText text;
 
-  Change(Job job, Source source, @Nullable ObjectId parent, Tree parentTree, Bases bases)
+  Changeset(
+      Publication publication,
+      Snapshot source,
+      @Nullable ObjectId parent,
+      Tree parentTree,
+      BaseFiles bases)
       throws IOException {
-    this.job = job;
+    this.publication = publication;
     this.source = source;
     this.parent = parent;
     this.parentTree = parentTree;
-    String out = job.out();
+    String out = publication.out();
     Overlays wanted = source.compiled().overlays();
     before = new StoredOverlays(wanted);
-    for (Map.Entry<String, Tree.Entry> file : parentTree.filesIn(out).entrySet()) {
-      Tree.Entry entry = file.getValue();
+    for (Map.Entry<String, TreeEntry> file : parentTree.filesIn(out).entrySet()) {
+      TreeEntry entry = file.getValue();
       before.add(file.getKey(), entry.isFile(), entry.id, entry::open);
     }
     drift = before.drift(out, "on the branch");
@@ -60,14 +65,14 @@ final class Change {
     for (String path : drift.leftOver()) {
       edit.remove(Tree.join(out, path));
     }
-    if (bases == Bases.CARRIED) {
-      new CarriedBases(job, parentTree, edit).carry(source);
+    if (bases == BaseFiles.CARRIED) {
+      new CarriedBases(publication, parentTree, edit).carry(source);
     }
     tree = edit.applyTo(parentTree);
   }
 
-  Change requirePruneAllowed() {
-    if (!drift.removedOverlays().isEmpty() && !job.may(Permission.PRUNE)) {
+  Changeset requirePruneAllowed() {
+    if (!drift.removedOverlays().isEmpty() && !publication.may(Permission.PRUNE)) {
       throw new Failure(
           Code.NEEDS_PRUNE,
           "publishing would remove " + removedOverlays() + ", and a sync may delete what they run",
@@ -76,7 +81,7 @@ final class Change {
     return this;
   }
 
-  Change proposedOn(String branch) {
+  Changeset proposedOn(String branch) {
     proposedOn = Optional.of(branch);
     text = null;
     return this;
@@ -103,15 +108,15 @@ final class Change {
       Compiler.Message message =
           drift.isEmpty()
               ? new Compiler.Message("Update the bases of the overlays", copies())
-              : job.compiler().describe(before.generated(), source.compiled().overlays());
-      text = new CommitText(message, source, job.out(), proposedOn);
+              : publication.compiler().describe(before.generated(), source.compiled().overlays());
+      text = new CommitText(message, source, publication.out(), proposedOn);
     }
     return text;
   }
 
   private String copies() {
     List<String> paths = paths();
-    paths.remove(CarriedBases.listPath(job));
+    paths.remove(CarriedBases.listPath(publication));
     return paths.isEmpty() ? "" : "Changed: " + Words.printable(Words.some(paths, 20));
   }
 
@@ -123,15 +128,16 @@ final class Change {
 
   /** Makes the commit, among the edit's objects. */
   ObjectId commit() throws IOException {
-    byte[] commit = job.committer().commit(tree, parent, text().full());
+    byte[] commit = publication.committer().commit(tree, parent, text().full());
     return edit.objects().add(Constants.OBJ_COMMIT, commit);
   }
 
   /** Ends the publish with this change, and passes on its warnings. */
-  Published report(Published.Outcome outcome, String branch, @Nullable ObjectId commit) {
-    job.warnings().addAll(source.compiled().warnings());
+  Published report(Published.Effect outcome, String branch, @Nullable ObjectId commit) {
+    publication.warnings().addAll(source.compiled().warnings());
     if (!source.uncommitted().isEmpty()) {
-      job.warnings()
+      publication
+          .warnings()
           .add(
               Diagnostic.of(
                   Code.FROM_UNCOMMITTED,
@@ -139,7 +145,8 @@ final class Change {
                   "Commit those too, or `berth check` fails in other clones."));
     }
     if (!drift.removedOverlays().isEmpty()) {
-      job.warnings()
+      publication
+          .warnings()
           .add(
               Diagnostic.of(
                   Code.OVERLAY_REMOVED,

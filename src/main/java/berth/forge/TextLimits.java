@@ -8,11 +8,11 @@ import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
 
 /** Fits text to the forges' limits, beyond which they refuse the whole request. */
-final class Text {
+final class TextLimits {
   // The limit is 255, and a reviewer may add a draft mark.
   private static final int LONGEST_TITLE = 240;
 
-  private Text() {}
+  private TextLimits() {}
 
   static String title(String title) {
     return cut(Words.printable(title.strip()), LONGEST_TITLE, "...");

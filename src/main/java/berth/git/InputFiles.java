@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
  * of policies. Only these are compared, however large the repository. Paths are from the project
  * root, and links are not followed.
  */
-record Inputs(Job job, Set<String> read) {
-  static Inputs policiesOf(Job job) {
-    return new Inputs(job, Set.of());
+record InputFiles(Publication publication, Set<String> read) {
+  static InputFiles policiesOf(Publication publication) {
+    return new InputFiles(publication, Set.of());
   }
 
-  static Inputs of(Job job, Compilation compilation) {
+  static InputFiles of(Publication publication, Compilation compilation) {
     Set<String> read = new TreeSet<>(compilation.baseFiles());
     read.addAll(compilation.compiled().policyFiles());
-    return new Inputs(job, read);
+    return new InputFiles(publication, read);
   }
 
   /** What Git would store: a file's bytes, or where a link leads. */
@@ -47,7 +47,7 @@ record Inputs(Job job, Set<String> read) {
     ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
     for (String path : all(policiesIn(head), policiesOnDisk())) {
       ObjectId committed = idIn(head, path);
-      Path file = job.checkout().root().resolve(path);
+      Path file = publication.checkout().root().resolve(path);
       boolean exists = Files.isRegularFile(file) || Files.isSymbolicLink(file);
       if (committed == null ? exists : !exists || !matches(committed, content(file), hasher)) {
         uncommitted.add(path);
@@ -83,14 +83,14 @@ record Inputs(Job job, Set<String> read) {
   }
 
   private @Nullable ObjectId idIn(Tree tree, String path) throws IOException {
-    Tree.Entry entry = tree.find(job.checkout().pathOf(path));
+    TreeEntry entry = tree.find(publication.checkout().pathOf(path));
     return entry != null && (entry.isFile() || entry.mode == FileMode.SYMLINK) ? entry.id : null;
   }
 
   Set<String> policiesIn(Tree tree) throws IOException {
     Set<String> policies = new TreeSet<>();
-    String folder = job.checkout().pathOf(job.compiler().policies());
-    for (Map.Entry<String, Tree.Entry> file : tree.filesIn(folder).entrySet()) {
+    String folder = publication.checkout().pathOf(publication.compiler().policies());
+    for (Map.Entry<String, TreeEntry> file : tree.filesIn(folder).entrySet()) {
       addIfPolicy(file.getKey(), file.getValue().mode == FileMode.SYMLINK, policies);
     }
     return policies;
@@ -98,7 +98,7 @@ record Inputs(Job job, Set<String> read) {
 
   private Set<String> policiesOnDisk() throws IOException {
     Set<String> policies = new TreeSet<>();
-    Path folder = job.checkout().root().resolve(job.compiler().policies());
+    Path folder = publication.checkout().root().resolve(publication.compiler().policies());
     try (Stream<Path> found = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
       found.forEach(
           file ->
@@ -110,8 +110,8 @@ record Inputs(Job job, Set<String> read) {
 
   /** A link of any name may lead to a folder of policies. */
   private void addIfPolicy(String inFolder, boolean isLink, Set<String> policies) {
-    if (job.compiler().isPolicy(isLink ? inFolder + ".yaml" : inFolder)) {
-      policies.add(Tree.join(job.compiler().policies(), inFolder));
+    if (publication.compiler().isPolicy(isLink ? inFolder + ".yaml" : inFolder)) {
+      policies.add(Tree.join(publication.compiler().policies(), inFolder));
     }
   }
 }

@@ -10,7 +10,7 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 
 /** One publish from an open checkout. */
-record Job(
+record Publication(
     Checkout checkout,
     GitConfig config,
     Committer committer,

@@ -19,8 +19,8 @@ import java.util.Set;
 import org.eclipse.jgit.transport.URIish;
 
 /** Where a repository is. Credentials are taken off before JGit, which prints URLs, sees it. */
-final class Address {
-  enum Kind {
+final class RemoteUrl {
+  enum Protocol {
     HTTP,
     SSH,
     /** Git's own protocol, which has no credentials. */
@@ -28,20 +28,20 @@ final class Address {
     FOLDER
   }
 
-  final Kind kind;
+  final Protocol protocol;
   final URIish uri;
 
   /** {@code user:password}, where an HTTP URL had either. */
   final Optional<String> login;
 
-  private Address(Kind kind, URIish uri, Optional<String> login) {
-    this.kind = kind;
+  private RemoteUrl(Protocol protocol, URIish uri, Optional<String> login) {
+    this.protocol = protocol;
     this.uri = uri;
     this.login = login;
   }
 
   /** Reads a URL, or a path from {@code folder}. */
-  static Address of(String text, Path folder) {
+  static RemoteUrl of(String text, Path folder) {
     try {
       if (text.toLowerCase(Locale.ROOT).matches("(?s)\\s*https?:.*")) {
         return ofHttp(new URL(text));
@@ -50,14 +50,15 @@ final class Address {
       String scheme = Objects.toString(uri.getScheme(), uri.getHost() == null ? "file" : "ssh");
       if (scheme.equals("file") && (uri.getScheme() != null || !text.contains("://"))) {
         Path path = folder.resolve(uri.getScheme() == null ? text : uri.getPath()).normalize();
-        return new Address(Kind.FOLDER, new URIish().setPath(path.toString()), Optional.empty());
+        return new RemoteUrl(
+            Protocol.FOLDER, new URIish().setPath(path.toString()), Optional.empty());
       }
       if (uri.getHost() != null && !uri.getHost().startsWith("-")) {
         if (Set.of("ssh", "git+ssh", "ssh+git").contains(scheme)) {
-          return new Address(Kind.SSH, uri.setPass(null), Optional.empty());
+          return new RemoteUrl(Protocol.SSH, uri.setPass(null), Optional.empty());
         }
         if (scheme.equals("git")) {
-          return new Address(Kind.GIT, uri.setPass(null).setUser(null), Optional.empty());
+          return new RemoteUrl(Protocol.GIT, uri.setPass(null).setUser(null), Optional.empty());
         }
       }
       throw unreadable();
@@ -66,15 +67,15 @@ final class Address {
     }
   }
 
-  private static Address ofHttp(URL url) throws URISyntaxException {
+  private static RemoteUrl ofHttp(URL url) throws URISyntaxException {
     // An unescaped slash in a password ends the host early, and leaves the rest in the path.
     boolean cutShort = url.getUserInfo() == null && url.getPath().contains("@");
     if (url.getHost().isEmpty() || url.getQuery() != null || url.getRef() != null || cutShort) {
       throw unreadable();
     }
     String port = url.getPort() < 0 ? "" : ":" + url.getPort();
-    return new Address(
-        Kind.HTTP,
+    return new RemoteUrl(
+        Protocol.HTTP,
         new URIish(url.getProtocol() + "://" + url.getHost() + port + url.getPath()),
         Optional.ofNullable(url.getUserInfo())
             .map(info -> URLDecoder.decode(info.replace("+", "%2B"), UTF_8))
@@ -98,23 +99,23 @@ final class Address {
     return Plaintext.leavesThisMachine(uri.getScheme(), host());
   }
 
-  boolean hasOriginOf(Address other) {
+  boolean hasOriginOf(RemoteUrl other) {
     return Objects.equals(uri.getScheme(), other.uri.getScheme())
         && host().equals(other.host())
         && port() == other.port();
   }
 
   private int port() {
-    int usual = "https".equals(uri.getScheme()) ? 443 : kind == Kind.HTTP ? 80 : 22;
+    int usual = "https".equals(uri.getScheme()) ? 443 : protocol == Protocol.HTTP ? 80 : 22;
     return uri.getPort() > 0 ? uri.getPort() : usual;
   }
 
   /** One host serves a repository by several protocols, but by each on one port. */
-  boolean isSameRepositoryAs(Address other) {
-    if (kind == Kind.FOLDER || other.kind == Kind.FOLDER) {
+  boolean isSameRepositoryAs(RemoteUrl other) {
+    if (protocol == Protocol.FOLDER || other.protocol == Protocol.FOLDER) {
       return uri.equals(other.uri);
     }
-    return (kind == other.kind ? hasOriginOf(other) : host().equals(other.host()))
+    return (protocol == other.protocol ? hasOriginOf(other) : host().equals(other.host()))
         && name().equals(other.name());
   }
 
@@ -124,11 +125,11 @@ final class Address {
 
   /** The repository's page on its forge. */
   URI webUrl() {
-    if (kind == Kind.FOLDER) {
+    if (protocol == Protocol.FOLDER) {
       throw onNoForge();
     }
     try {
-      return kind == Kind.HTTP
+      return protocol == Protocol.HTTP
           ? new URI(uri.toASCIIString())
           : new URI("https", host(), "/" + name(), null);
     } catch (URISyntaxException e) {

@@ -1,0 +1,45 @@
+package berth.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectLoader;
+import org.eclipse.jgit.lib.ObjectReader;
+
+/** A file, link, folder or submodule. */
+final class TreeEntry {
+  final byte[] rawName;
+  final FileMode mode;
+  final ObjectId id;
+  private final ObjectReader reader;
+
+  TreeEntry(byte[] rawName, FileMode mode, ObjectId id, ObjectReader reader) {
+    this.rawName = rawName;
+    this.mode = mode;
+    this.id = id;
+    this.reader = reader;
+  }
+
+  String name() {
+    return new String(rawName, UTF_8);
+  }
+
+  boolean isFile() {
+    return (mode.getBits() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
+  }
+
+  ObjectLoader open() throws IOException {
+    return reader.open(id, Constants.OBJ_BLOB);
+  }
+
+  byte[] bytes() throws IOException {
+    return open().getCachedBytes(Integer.MAX_VALUE);
+  }
+
+  String text() throws IOException {
+    return new String(bytes(), UTF_8);
+  }
+}
