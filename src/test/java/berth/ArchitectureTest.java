@@ -29,12 +29,13 @@ class ArchitectureTest {
           "compile",
           "overlay",
           "emit",
+          "git",
           "project",
           "report",
           "diff",
           "init",
-          "forge",
-          "git",
+          "source",
+          "publish",
           "cli");
 
   private static final JavaClasses SOURCE = new ClassFileImporter().importPath("target/classes");
@@ -96,7 +97,7 @@ class ArchitectureTest {
   void slowLibrariesStayWithTheCommandsThatNeedThem() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("berth.git..", "berth.forge..", "berth.init..")
+        .resideOutsideOfPackages("berth.git..", "berth.source..", "berth.publish..", "berth.init..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.eclipse.jgit..", "com.fasterxml.jackson.databind..")

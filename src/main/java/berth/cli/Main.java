@@ -18,7 +18,7 @@ import java.nio.file.Path;
  *   <li>Check: {@code check} proves that each has a pool and that the gate holds.
  *   <li>Emit: {@code patch} and {@code emit} turn the plan into overlays, {@code report} into
  *       words.
- *   <li>Deliver: {@code project} writes them to disk, {@code git} and {@code forge} publish them.
+ *   <li>Deliver: {@code project} writes them to disk, {@code publish} commits and pushes them.
  * </ol>
  *
  * {@code project.Build} runs the stages; this package is the command line around it.

@@ -4,14 +4,14 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
-import berth.forge.Forge;
-import berth.git.Destination;
-import berth.git.Permission;
-import berth.git.Published;
-import berth.git.Publisher;
-import berth.git.PushLimits;
-import berth.git.Review;
 import berth.project.Project;
+import berth.publish.Destination;
+import berth.publish.Permission;
+import berth.publish.Published;
+import berth.publish.Publisher;
+import berth.publish.PushLimits;
+import berth.publish.Review;
+import berth.publish.forge.Forge;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Clock;
@@ -79,10 +79,9 @@ final class PublishCommand implements Command {
     Diagnostics warnings = new Diagnostics();
     Publisher publisher =
         new Publisher(
-            new PublishedProject(project),
+            project,
             permissions(arguments),
             isOn(arguments, "--dry-run"),
-            project.environment(),
             Clock.system(ZoneId.systemDefault()),
             warnings);
     return new Outcome(new PublishReport(publish(publisher, arguments)), warnings.list());

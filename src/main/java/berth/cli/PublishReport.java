@@ -1,8 +1,8 @@
 package berth.cli;
 
 import berth.diagnostic.Words;
-import berth.forge.PullRequest;
-import berth.git.Published;
+import berth.publish.Published;
+import berth.publish.forge.PullRequest;
 import berth.report.Report;
 import berth.report.Style;
 import berth.yaml.Nodes;

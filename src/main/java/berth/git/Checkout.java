@@ -20,7 +20,7 @@ import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** The user's repository and work tree, and the project's place in them. */
-final class Checkout implements AutoCloseable {
+public final class Checkout implements AutoCloseable {
   private final Repository repository;
   private final ObjectReader reader;
   private final Path workTree;
@@ -35,7 +35,7 @@ final class Checkout implements AutoCloseable {
     this.root = root;
   }
 
-  static Checkout holding(Path projectRoot) throws IOException {
+  public static Checkout holding(Path projectRoot) throws IOException {
     JGitSetup.install();
     Path root = projectRoot.toRealPath();
     for (Path folder = root; folder != null; folder = folder.getParent()) {
@@ -68,7 +68,7 @@ final class Checkout implements AutoCloseable {
   }
 
   /** The error for whatever else goes wrong in a repository. */
-  static Failure failure(IOException cause) {
+  public static Failure failure(IOException cause) {
     return new Failure(
         Code.GIT_FAILED,
         "cannot use the Git repository: " + Words.printable(cause.toString()),
@@ -76,34 +76,34 @@ final class Checkout implements AutoCloseable {
             + " sparse index, or fetch what a partial clone left out.");
   }
 
-  Repository repository() {
+  public Repository repository() {
     return repository;
   }
 
   /** Holds this work tree's HEAD and index. */
-  Path gitFolder() {
+  public Path gitFolder() {
     return repository.getDirectory().toPath().normalize();
   }
 
   /** Holds what all work trees share. */
-  Path commonFolder() {
+  public Path commonFolder() {
     return repository.getCommonDirectory().toPath().normalize();
   }
 
-  Path workTree() {
+  public Path workTree() {
     return workTree;
   }
 
-  Path root() {
+  public Path root() {
     return root;
   }
 
   /** The path from the top of the repository to a path from the project root. */
-  String pathOf(String inProject) {
+  public String pathOf(String inProject) {
     return Tree.pathOf(workTree.relativize(root.resolve(inProject).normalize()));
   }
 
-  Ref head() throws IOException {
+  public Ref head() throws IOException {
     Ref head = repository.exactRef(Constants.HEAD);
     if (head == null) {
       throw new IOException("HEAD is unreadable");
@@ -112,25 +112,25 @@ final class Checkout implements AutoCloseable {
   }
 
   /** The full name of the ref that a commit moves: a branch, or a detached HEAD itself. */
-  String headRef() throws IOException {
+  public String headRef() throws IOException {
     return head().getLeaf().getName();
   }
 
   /** The branch that is checked out, unless HEAD is detached. */
-  Optional<String> branch() throws IOException {
+  public Optional<String> branch() throws IOException {
     Ref head = head();
     return head.isSymbolic()
         ? Optional.of(Repository.shortenRefName(head.getLeaf().getName()))
         : Optional.empty();
   }
 
-  @Nullable ObjectId tip(String ref) throws IOException {
+  public @Nullable ObjectId tip(String ref) throws IOException {
     Ref found = repository.exactRef(ref);
     return found == null ? null : found.getObjectId();
   }
 
   /** Whether a commit is in the history of a tip. */
-  boolean contains(@Nullable ObjectId tip, ObjectId commit) throws IOException {
+  public boolean contains(@Nullable ObjectId tip, ObjectId commit) throws IOException {
     try (RevWalk walk = new RevWalk(repository)) {
       return tip != null
           && reader.has(commit)
@@ -138,7 +138,7 @@ final class Checkout implements AutoCloseable {
     }
   }
 
-  void requireNothingUnfinished() {
+  public void requireNothingUnfinished() {
     RepositoryState state = repository.getRepositoryState();
     if (state != RepositoryState.SAFE) {
       throw new Failure(
@@ -149,12 +149,12 @@ final class Checkout implements AutoCloseable {
   }
 
   /** The files of a commit; none for the missing commit of an unborn branch. */
-  Tree treeOf(@Nullable ObjectId commit) throws IOException {
+  public Tree treeOf(@Nullable ObjectId commit) throws IOException {
     return treeOf(reader, commit);
   }
 
   /** The same for a commit that another store holds. */
-  Tree treeOf(ObjectReader store, @Nullable ObjectId commit) throws IOException {
+  public Tree treeOf(ObjectReader store, @Nullable ObjectId commit) throws IOException {
     return Tree.of(store, commit, this::submodule);
   }
 

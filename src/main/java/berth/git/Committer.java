@@ -11,8 +11,9 @@ import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
 
 /** Makes commits in the name, and with the signature, that Git's config asks for. */
-record Committer(Repository repository, GitConfig config, Clock clock) {
-  byte[] commit(ObjectId tree, @Nullable ObjectId parent, String message) throws IOException {
+public record Committer(Repository repository, GitConfig config, Clock clock) {
+  public byte[] commit(ObjectId tree, @Nullable ObjectId parent, String message)
+      throws IOException {
     CommitBuilder commit = new CommitBuilder();
     commit.setTreeId(tree);
     if (parent != null) {
@@ -25,7 +26,7 @@ record Committer(Repository repository, GitConfig config, Clock clock) {
     return commit.build();
   }
 
-  PersonIdent identity() {
+  public PersonIdent identity() {
     return person("committer", "author");
   }
 

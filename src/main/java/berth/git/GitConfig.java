@@ -24,7 +24,7 @@ import org.eclipse.jgit.util.StringUtils;
  * Git's settings, from its files and the environment. JGit alone knows neither {@code includeIf},
  * where work identities and CI credentials are kept, nor the {@code GIT_CONFIG_*} variables.
  */
-final class GitConfig {
+public final class GitConfig {
   private static final int DEEPEST_INCLUDE = 10;
 
   private final Checkout checkout;
@@ -36,7 +36,8 @@ final class GitConfig {
     this.environment = environment;
   }
 
-  static GitConfig of(Checkout checkout, Map<String, String> environment) throws IOException {
+  public static GitConfig of(Checkout checkout, Map<String, String> environment)
+      throws IOException {
     GitConfig config = new GitConfig(checkout, environment);
     // JGit expands ~ in included files and signing keys by this.
     FS.DETECTED.setUserHome(config.home().toFile());
@@ -47,33 +48,33 @@ final class GitConfig {
     return config;
   }
 
-  Config values() {
+  public Config values() {
     return values;
   }
 
-  Optional<String> get(String section, String name) {
+  public Optional<String> get(String section, String name) {
     return Optional.ofNullable(values.getString(section, null, name)).filter(v -> !v.isBlank());
   }
 
   /** An environment variable, unless it is empty, as CI leaves a secret that is not set. */
-  Optional<String> variable(String name) {
+  public Optional<String> variable(String name) {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
   }
 
-  Map<String, String> environment() {
+  public Map<String, String> environment() {
     return environment;
   }
 
-  boolean hasProgram(String name) {
+  public boolean hasProgram(String name) {
     return Stream.of(variable("PATH").orElse("").split(File.pathSeparator))
         .anyMatch(folder -> !folder.isEmpty() && Files.isExecutable(Path.of(folder, name)));
   }
 
-  Path home() {
+  public Path home() {
     return Path.of(variable("HOME").orElse(System.getProperty("user.home")));
   }
 
-  Path expand(String path, Path from) {
+  public Path expand(String path, Path from) {
     return path.startsWith("~/") ? home().resolve(path.substring(2)) : from.resolve(path);
   }
 

@@ -11,7 +11,7 @@ import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.Repository;
 
 /** Git objects that stay in memory until nothing is left to refuse. */
-final class NewObjects {
+public final class NewObjects {
   /** Git's own default for when a fetch keeps a pack. */
   private static final int MOST_LOOSE = 100;
 
@@ -21,17 +21,17 @@ final class NewObjects {
   private final ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
   private final Map<ObjectId, Content> objects = new LinkedHashMap<>();
 
-  ObjectId idOf(int type, byte[] bytes) {
+  public ObjectId idOf(int type, byte[] bytes) {
     return hasher.idFor(type, bytes);
   }
 
-  ObjectId add(int type, byte[] bytes) {
+  public ObjectId add(int type, byte[] bytes) {
     ObjectId id = idOf(type, bytes);
     objects.put(id, new Content(type, bytes));
     return id;
   }
 
-  void writeTo(Repository repository) throws IOException {
+  public void writeTo(Repository repository) throws IOException {
     try (ObjectInserter inserter = inserter(repository)) {
       for (Content content : objects.values()) {
         inserter.insert(content.type(), content.bytes());

@@ -6,10 +6,10 @@ import org.eclipse.jgit.transport.CredentialsProvider;
 import org.eclipse.jgit.transport.URIish;
 
 /** Unlocks a private key. It answers no question, so it never agrees to trust a host. */
-final class Passphrase extends CredentialsProvider {
+public final class Passphrase extends CredentialsProvider {
   private final String secret;
 
-  Passphrase(String secret) {
+  public Passphrase(String secret) {
     this.secret = secret;
   }
 

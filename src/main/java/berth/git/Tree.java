@@ -17,9 +17,9 @@ import org.eclipse.jgit.treewalk.CanonicalTreeParser;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of a commit. It reads only the folders that are asked for, each once. */
-final class Tree {
+public final class Tree {
   /** Finds the files of a submodule, where the checkout has them. */
-  interface Submodules {
+  public interface Submodules {
     @Nullable Tree at(String path, ObjectId commit) throws IOException;
   }
 
@@ -48,7 +48,7 @@ final class Tree {
     }
   }
 
-  static Tree of(ObjectReader reader, @Nullable ObjectId commit, Submodules submodules)
+  public static Tree of(ObjectReader reader, @Nullable ObjectId commit, Submodules submodules)
       throws IOException {
     try (RevWalk walk = new RevWalk(reader)) {
       ObjectId id = commit == null ? null : walk.parseCommit(commit).getTree();
@@ -57,29 +57,29 @@ final class Tree {
   }
 
   /** A relative path as Git writes it. */
-  static String pathOf(Path relative) {
+  public static String pathOf(Path relative) {
     return relative.toString().replace(File.separatorChar, '/');
   }
 
-  static @Nullable ObjectId idOf(@Nullable TreeEntry entry) {
+  public static @Nullable ObjectId idOf(@Nullable TreeEntry entry) {
     return entry == null ? null : entry.id;
   }
 
-  static String join(String folder, String name) {
+  public static String join(String folder, String name) {
     return folder.isEmpty() ? name : folder + "/" + name;
   }
 
-  List<TreeEntry> entries() {
+  public List<TreeEntry> entries() {
     return entries;
   }
 
-  @Nullable TreeEntry find(String path) throws IOException {
+  public @Nullable TreeEntry find(String path) throws IOException {
     int slash = path.lastIndexOf('/');
     Tree parent = slash < 0 ? this : folder(path.substring(0, slash));
     return parent == null ? null : parent.byName.get(path.substring(slash + 1));
   }
 
-  @Nullable Tree folder(String path) throws IOException {
+  public @Nullable Tree folder(String path) throws IOException {
     if (path.isEmpty()) {
       return this;
     }
@@ -106,7 +106,7 @@ final class Tree {
   }
 
   /** The files and links at any depth in a folder, by their path from it. */
-  SortedMap<String, TreeEntry> filesIn(String path) throws IOException {
+  public SortedMap<String, TreeEntry> filesIn(String path) throws IOException {
     SortedMap<String, TreeEntry> files = new TreeMap<>();
     Tree folder = folder(path);
     if (folder != null) {

@@ -23,7 +23,7 @@ import org.eclipse.jgit.util.Paths;
 import org.jspecify.annotations.Nullable;
 
 /** Files to write to a commit's tree or to remove from it. Other folders are not even read. */
-final class TreeEdit {
+public final class TreeEdit {
   @SuppressWarnings("ArrayRecordComponent")
   private record Row(byte[] name, FileMode mode, ObjectId id) {
     int compareAsGit(Row other) {
@@ -50,13 +50,13 @@ final class TreeEdit {
   private final SortedMap<String, ObjectId> written = new TreeMap<>();
   private final SortedSet<String> removed = new TreeSet<>();
 
-  void write(String path, FileMode mode, byte[] content) {
+  public void write(String path, FileMode mode, byte[] content) {
     ObjectId id = objects.add(Constants.OBJ_BLOB, content);
     written.put(path, id);
     put(path, mode);
   }
 
-  void remove(String path) {
+  public void remove(String path) {
     removed.add(path);
     put(path, FileMode.MISSING);
   }
@@ -70,24 +70,24 @@ final class TreeEdit {
     folder.files.put(names[names.length - 1], mode);
   }
 
-  NewObjects objects() {
+  public NewObjects objects() {
     return objects;
   }
 
-  SortedMap<String, ObjectId> written() {
+  public SortedMap<String, ObjectId> written() {
     return written;
   }
 
-  SortedSet<String> removed() {
+  public SortedSet<String> removed() {
     return removed;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return written.isEmpty() && removed.isEmpty();
   }
 
   /** Adds the edited trees to {@link #objects} and returns the top one. */
-  ObjectId applyTo(Tree tree) throws IOException {
+  public ObjectId applyTo(Tree tree) throws IOException {
     return store(rows(top, tree, ""));
   }
 

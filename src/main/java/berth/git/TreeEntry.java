@@ -10,10 +10,10 @@ import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.lib.ObjectReader;
 
 /** A file, link, folder or submodule. */
-final class TreeEntry {
-  final byte[] rawName;
-  final FileMode mode;
-  final ObjectId id;
+public final class TreeEntry {
+  public final byte[] rawName;
+  public final FileMode mode;
+  public final ObjectId id;
   private final ObjectReader reader;
 
   TreeEntry(byte[] rawName, FileMode mode, ObjectId id, ObjectReader reader) {
@@ -23,23 +23,23 @@ final class TreeEntry {
     this.reader = reader;
   }
 
-  String name() {
+  public String name() {
     return new String(rawName, UTF_8);
   }
 
-  boolean isFile() {
+  public boolean isFile() {
     return (mode.getBits() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
   }
 
-  ObjectLoader open() throws IOException {
+  public ObjectLoader open() throws IOException {
     return reader.open(id, Constants.OBJ_BLOB);
   }
 
-  byte[] bytes() throws IOException {
+  public byte[] bytes() throws IOException {
     return open().getCachedBytes(Integer.MAX_VALUE);
   }
 
-  String text() throws IOException {
+  public String text() throws IOException {
     return new String(bytes(), UTF_8);
   }
 }

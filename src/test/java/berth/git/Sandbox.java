@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jgit.api.Git;
 import org.eclipse.jgit.api.errors.GitAPIException;
@@ -16,54 +17,54 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** A repository to test in, made with JGit alone. */
-record Sandbox(Path root, Git git) {
-  static Sandbox init(Path root) throws GitAPIException {
+public record Sandbox(Path root, Git git) {
+  public static Sandbox init(Path root) throws GitAPIException {
     JGitSetup.install();
     return new Sandbox(
         root, Git.init().setDirectory(root.toFile()).setInitialBranch("main").call());
   }
 
-  Sandbox write(String path, String text) throws IOException {
+  public Sandbox write(String path, String text) throws IOException {
     Files.createDirectories(root.resolve(path).getParent());
     Files.writeString(root.resolve(path), text);
     return this;
   }
 
-  Sandbox link(String path, String target) throws IOException {
+  public Sandbox link(String path, String target) throws IOException {
     Files.createDirectories(root.resolve(path).getParent());
     Files.createSymbolicLink(root.resolve(path), Path.of(target));
     return this;
   }
 
-  RevCommit commit() throws GitAPIException {
+  public RevCommit commit() throws GitAPIException {
     git.add().addFilepattern(".").call();
     git.add().addFilepattern(".").setUpdate(true).call();
     return git.commit().setMessage("Edit").call();
   }
 
-  static Sandbox bare(Path root) throws GitAPIException {
+  public static Sandbox bare(Path root) throws GitAPIException {
     JGitSetup.install();
     return new Sandbox(
         root, Git.init().setDirectory(root.toFile()).setBare(true).setInitialBranch("main").call());
   }
 
-  Sandbox cloneTo(Path folder) throws GitAPIException {
+  public Sandbox cloneTo(Path folder) throws GitAPIException {
     return new Sandbox(
         folder, Git.cloneRepository().setURI(root.toString()).setDirectory(folder.toFile()).call());
   }
 
-  RevCommit commitAndPush() throws GitAPIException {
+  public RevCommit commitAndPush() throws GitAPIException {
     RevCommit commit = commit();
     git.push().add("HEAD").call();
     return commit;
   }
 
-  RevCommit tip(String revision) throws IOException {
+  public RevCommit tip(String revision) throws IOException {
     return git.getRepository().parseCommit(git.getRepository().resolve(revision));
   }
 
   /** The text of every file of a commit. */
-  SortedMap<String, String> files(String revision) throws IOException {
+  public SortedMap<String, String> files(String revision) throws IOException {
     SortedMap<String, String> files = new TreeMap<>();
     try (TreeWalk walk = new TreeWalk(git.getRepository())) {
       walk.addTree(tip(revision).getTree());
@@ -77,7 +78,7 @@ record Sandbox(Path root, Git git) {
   }
 
   /** Every file under a folder, byte for byte. */
-  static SortedMap<String, String> read(Path folder) {
+  public static SortedMap<String, String> read(Path folder) {
     SortedMap<String, String> files = new TreeMap<>();
     try (Stream<Path> found =
         Files.isDirectory(folder)
@@ -90,5 +91,43 @@ record Sandbox(Path root, Git git) {
       throw new UncheckedIOException(e);
     }
     return files;
+  }
+
+  /** Writes a region whose apps, each over the base of its name, select one pool. */
+  public Sandbox region(String name, String pool, String... apps) throws IOException {
+    String list =
+        Stream.of(apps)
+            .map(app -> app + ": {base: bases/" + app + "}")
+            .collect(Collectors.joining(", "));
+    return write(
+        "policies/" + name + ".yaml",
+        """
+        apiVersion: berth/v1
+        kind: Region
+        metadata: {name: %s}
+        spec: {apps: {%s}, nodeSelector: {pool: %s}}
+        """
+            .formatted(name, list, pool));
+  }
+
+  /** Writes a base that holds one Deployment, in {@code app.yaml}. */
+  public Sandbox base(String name, String deployment) throws IOException {
+    write("bases/" + name + "/kustomization.yaml", "resources: [app.yaml]\n");
+    return write("bases/" + name + "/app.yaml", deployment(deployment));
+  }
+
+  public static String deployment(String name) {
+    return """
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: %s}
+    spec: {template: {spec: {containers: [{name: main, image: first}]}}}
+    """
+        .formatted(name);
+  }
+
+  /** The patch that a commit has for the Deployment {@code web} of the overlay {@code eu/hub}. */
+  public String patch(String revision) throws IOException {
+    return files(revision).getOrDefault("overlays/eu/hub/deployment-web.yaml", "");
   }
 }

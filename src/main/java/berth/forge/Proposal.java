@@ -1,4 +1,0 @@
-package berth.forge;
-
-/** What a pull request should say, and the two branches of one repository that it joins. */
-public record Proposal(String headBranch, String baseBranch, String title, String markdownBody) {}

@@ -1,0 +1,30 @@
+package berth.publish;
+
+import berth.diagnostic.Diagnostics;
+import berth.git.Checkout;
+import berth.git.Committer;
+import berth.git.GitConfig;
+import berth.source.TrackedProject;
+import java.util.Set;
+
+/** One run of {@code berth publish} in an open checkout. */
+record Publication(
+    TrackedProject project,
+    GitConfig config,
+    Committer committer,
+    Set<Permission> permissions,
+    boolean dryRun,
+    Diagnostics warnings) {
+  boolean may(Permission permission) {
+    return permissions.contains(permission);
+  }
+
+  Checkout checkout() {
+    return project.checkout();
+  }
+
+  /** The folder of overlays, from the top of the repository. */
+  String out() {
+    return project.out();
+  }
+}

@@ -1,0 +1,119 @@
+package berth.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.git.Tree;
+import berth.git.TreeEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files and links that decide a compile: those that it read, and whatever else is in the folder
+ * of policies. Only these are compared, however large the repository. Paths are from the project
+ * root, and links are not followed.
+ */
+public record InputFiles(TrackedProject project, Set<String> read) {
+  public static InputFiles policiesOf(TrackedProject project) {
+    return new InputFiles(project, Set.of());
+  }
+
+  public static InputFiles of(TrackedProject project, Compilation compilation) {
+    Set<String> read = new TreeSet<>(compilation.baseFiles());
+    read.addAll(compilation.policyFiles());
+    return new InputFiles(project, read);
+  }
+
+  /** What Git would store: a file's bytes, or where a link leads. */
+  public static byte[] content(Path file) throws IOException {
+    return Files.isSymbolicLink(file)
+        ? Tree.pathOf(Files.readSymbolicLink(file)).getBytes(UTF_8)
+        : Files.readAllBytes(file);
+  }
+
+  /** Those that are edited, new or deleted in the work tree, whether staged, ignored or neither. */
+  public SortedSet<String> uncommitted(Tree head) throws IOException {
+    SortedSet<String> uncommitted = new TreeSet<>();
+    ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
+    for (String path : all(policiesIn(head), policiesOnDisk())) {
+      ObjectId committed = idIn(head, path);
+      Path file = project.checkout().root().resolve(path);
+      boolean exists = Files.isRegularFile(file) || Files.isSymbolicLink(file);
+      if (committed == null ? exists : !exists || !matches(committed, content(file), hasher)) {
+        uncommitted.add(path);
+      }
+    }
+    return uncommitted;
+  }
+
+  private static boolean matches(ObjectId committed, byte[] bytes, ObjectInserter hasher) {
+    if (committed.equals(hasher.idFor(Constants.OBJ_BLOB, bytes))) {
+      return true;
+    }
+    // Git may have checked it out with CRLF.
+    byte[] converted = new String(bytes, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
+    return committed.equals(hasher.idFor(Constants.OBJ_BLOB, converted));
+  }
+
+  public SortedSet<String> differences(Tree one, Tree other) throws IOException {
+    SortedSet<String> different = new TreeSet<>();
+    for (String path : all(policiesIn(one), policiesIn(other))) {
+      if (!Objects.equals(idIn(one, path), idIn(other, path))) {
+        different.add(path);
+      }
+    }
+    return different;
+  }
+
+  private Set<String> all(Set<String> policies, Set<String> morePolicies) {
+    Set<String> all = new TreeSet<>(read);
+    all.addAll(policies);
+    all.addAll(morePolicies);
+    return all;
+  }
+
+  private @Nullable ObjectId idIn(Tree tree, String path) throws IOException {
+    TreeEntry entry = tree.find(project.checkout().pathOf(path));
+    return entry != null && (entry.isFile() || entry.mode == FileMode.SYMLINK) ? entry.id : null;
+  }
+
+  public Set<String> policiesIn(Tree tree) throws IOException {
+    Set<String> policies = new TreeSet<>();
+    String folder = project.checkout().pathOf(project.policies());
+    for (Map.Entry<String, TreeEntry> file : tree.filesIn(folder).entrySet()) {
+      addIfPolicy(file.getKey(), file.getValue().mode == FileMode.SYMLINK, policies);
+    }
+    return policies;
+  }
+
+  private Set<String> policiesOnDisk() throws IOException {
+    Set<String> policies = new TreeSet<>();
+    Path folder = project.checkout().root().resolve(project.policies());
+    try (Stream<Path> found = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+      found.forEach(
+          file ->
+              addIfPolicy(
+                  Tree.pathOf(folder.relativize(file)), Files.isSymbolicLink(file), policies));
+    }
+    return policies;
+  }
+
+  /** A link of any name may lead to a folder of policies. */
+  private void addIfPolicy(String inFolder, boolean isLink, Set<String> policies) {
+    if (project.isPolicy(isLink ? inFolder + ".yaml" : inFolder)) {
+      policies.add(Tree.join(project.policies(), inFolder));
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package berth.source;
+
+import berth.base.ProjectFiles;
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Words;
+import berth.git.Checkout;
+import berth.git.Tree;
+import berth.project.PolicyNames;
+import berth.project.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** A project, and the checkout that holds it. Paths have slashes, and links are resolved. */
+public final class TrackedProject {
+  private final Project project;
+  private final Checkout checkout;
+  private final String policies;
+  private final String out;
+
+  public TrackedProject(Project project, Checkout checkout) {
+    this.project = project;
+    this.checkout = checkout;
+    Path folder = project.policies();
+    this.policies = fromRoot(Files.exists(folder) ? ProjectFiles.real(folder) : folder);
+    this.out = fromRoot(project.realOut());
+  }
+
+  private String fromRoot(Path path) {
+    return Tree.pathOf(project.root().relativize(path));
+  }
+
+  public Project onDisk() {
+    return project;
+  }
+
+  public Checkout checkout() {
+    return checkout;
+  }
+
+  /** The folder of policies, from the project root. It may begin with {@code ..}. */
+  String policies() {
+    return policies;
+  }
+
+  /** The folder of overlays, from the top of the repository. */
+  public String out() {
+    String path = checkout.pathOf(out);
+    if (Path.of(path).startsWith("..")) {
+      throw new Failure(
+          Code.USAGE,
+          Words.printable(out) + " is outside the repository, so it cannot be committed",
+          "Pass --out a folder in the repository; --repo publishes to another one.");
+    }
+    return path;
+  }
+
+  /** Whether berth would read this file, given by its path from the folder of policies. */
+  boolean isPolicy(String path) {
+    boolean inOut = out.startsWith(policies) && Path.of(policies, path).startsWith(out);
+    return !inOut && PolicyNames.isPolicy(path);
+  }
+
+  /**
+   * The project at its own root or in a copy. {@code fetch} is told each path before it is read.
+   */
+  Project at(Path root, Consumer<String> fetch) {
+    Path given = root.resolve(fromRoot(project.policies())).normalize();
+    return new Project(
+        new ProjectFiles(root, fetch),
+        given.startsWith(root) ? given : root.resolve(policies).normalize(),
+        root.resolve(out).normalize(),
+        project.regions(),
+        project.environment(),
+        project.progress());
+  }
+}

@@ -1,0 +1,209 @@
+package berth.publish;
+
+import static berth.publish.Run.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.diagnostic.Code;
+import berth.git.Checkout;
+import berth.git.Sandbox;
+import berth.publish.Published.Effect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.eclipse.jgit.api.Status;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalCommitTest {
+  private static final String HUB = "overlays/eu/hub/kustomization.yaml";
+
+  @TempDir Path folder;
+  private Sandbox repo;
+  private RevCommit source;
+
+  @BeforeEach
+  void project() throws Exception {
+    repo = Sandbox.init(folder.resolve("repo"));
+    repo.region("eu", "p1", "hub").region("us", "p1", "hub");
+    source = repo.base("hub", "web").write("notes", "0").commit();
+  }
+
+  @Test
+  void commitsOnlyOverlaysAndKeepsOtherWork() throws Exception {
+    repo.write("notes", "staged")
+        .write("overlays/README", "mine")
+        .git()
+        .add()
+        .addFilepattern(".")
+        .call();
+    repo.write("notes", "unstaged");
+
+    assertThat(new Run(repo).commit().written()).hasSize(4);
+    assertThat(repo.patch("main")).contains("p1");
+
+    assertThat(repo.files("main")).containsEntry("notes", "0").doesNotContainKey("overlays/README");
+
+    assertThat(repo.tip("main").getFooterLines("Berth-Source")).containsExactly(source.name());
+    Status status = repo.git().status().call();
+    assertThat(status.getUncommittedChanges()).containsOnly("notes", "overlays/README");
+    assertThat(status.getChanged()).containsOnly("notes");
+    assertThat(status.getModified()).containsOnly("notes");
+    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertThat(repo.tip("main~1")).isEqualTo(source);
+  }
+
+  @Test
+  void startsAnUnbornBranchFromASubfolderAndSaysWhatIsUncommitted() throws Exception {
+    Sandbox fresh = Sandbox.init(folder.resolve("fresh"));
+    new Sandbox(fresh.root().resolve("a/b"), fresh.git())
+        .region("eu", "p1", "hub")
+        .base("hub", "web");
+    Run run = new Run(fresh.root().resolve("a/b"));
+    run.commit();
+    assertThat(fresh.files("main"))
+        .containsOnlyKeys("a/b/" + HUB, "a/b/overlays/eu/hub/deployment-web.yaml");
+    assertThat(run.warnings()).containsExactly(Code.FROM_UNCOMMITTED);
+    assertThat(fresh.tip("main").getFooterLines("Berth-Uncommitted"))
+        .containsExactly("bases/hub/app.yaml", "bases/hub/kustomization.yaml", "policies/eu.yaml");
+  }
+
+  @Test
+  void noticesDeletedPoliciesAndEditedBasesButNotLineEndings() throws Exception {
+    Files.delete(repo.root().resolve("policies/us.yaml"));
+    repo.write(
+            "policies/eu.yaml",
+            Files.readString(repo.root().resolve("policies/eu.yaml")).replace("\n", "\r\n"))
+        .base("hub", "other");
+    new Run(repo).commit();
+    assertThat(repo.tip("main").getFooterLines("Berth-Uncommitted"))
+        .containsExactly("bases/hub/app.yaml", "policies/us.yaml");
+  }
+
+  @Test
+  void aLinkToABaseIsPartOfIt() throws Exception {
+    repo.region("eu", "p1", "ide").commit();
+    repo.link("bases/ide", "hub");
+    assertThat(new Run(repo).commit().message()).contains("Berth-Uncommitted: bases/ide\n");
+    repo.commit();
+    Run run = new Run(repo);
+    run.commit();
+    assertThat(run.warnings()).isEmpty();
+  }
+
+  @Test
+  void removesAnOverlayOnlyWhenAllowed() throws Exception {
+    new Run(repo).commit();
+    repo.region("eu", "p1").write("overlays/eu/hub/mine.txt", "mine").commit();
+    assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo)::commit);
+    assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo).dry()::commit);
+    assertThat(new Run(repo).region("us").commit().outcome()).isEqualTo(Effect.UNCHANGED);
+
+    assertThat(new Run(repo).allow(Permission.PRUNE).commit().removedOverlays())
+        .containsExactly("eu/hub");
+    assertThat(repo.files("main")).doesNotContainKey(HUB).containsKey("overlays/eu/hub/mine.txt");
+    assertThat(repo.git().status().call().isClean()).isTrue();
+  }
+
+  @Test
+  void aDryRunWritesNothing() {
+    Map<String, String> before = Sandbox.read(folder);
+    assertThat(new Run(repo).dry().commit().outcome()).isEqualTo(Effect.PENDING);
+    assertThat(Sandbox.read(folder)).isEqualTo(before);
+  }
+
+  @Test
+  void refusesAForeignFileWhetherStagedOrCommitted() throws Exception {
+    repo.write(HUB, "mine").git().add().addFilepattern(".").call();
+    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+    repo.commit();
+    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+  }
+
+  @Test
+  void refusesALinkWhereAFolderBelongs() throws Exception {
+    repo.link("overlays/eu", "../elsewhere").commit();
+    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+  }
+
+  @Test
+  void refusesDuringAMerge() throws Exception {
+    repo.write(".git/MERGE_HEAD", source.name() + "\n");
+    assertRefused(Code.UNFINISHED_MERGE, folder, new Run(repo)::commit);
+  }
+
+  @Test
+  void buildsOnACommitThatArrivesMeanwhile() throws Exception {
+    new Run(repo).racing(() -> repo.region("eu", "p2", "hub").commit()).commit();
+    assertThat(repo.patch("main")).contains("p2");
+    assertThat(repo.tip("main~2")).isEqualTo(source);
+  }
+
+  @Test
+  void commitsToAnotherBranchWithoutTouchingTheCheckout() throws Exception {
+    new Run(repo).branch("deploy/prod").commit();
+    assertThat(repo.files("deploy/prod")).containsKeys(HUB, "bases/hub/app.yaml");
+    assertThat(repo.tip("main")).isEqualTo(source);
+    assertThat(repo.root().resolve("overlays")).doesNotExist();
+    assertRefused(Code.USAGE, folder, new Run(repo).branch("deploy")::commit);
+    assertRefused(Code.USAGE, folder, new Run(repo).branch("a..b")::commit);
+  }
+
+  @Test
+  void takesTheAuthorFromTheEnvironmentThenIncludedConfigThenItself() throws Exception {
+    new Run(repo).commit();
+    assertThat(repo.tip("main").getAuthorIdent().getName()).isEqualTo("berth");
+
+    Sandbox home = new Sandbox(folder.resolve("home"), repo.git());
+    home.write(
+        ".gitconfig",
+        """
+        [user]
+          name = Home
+          email = home@example.invalid
+        [includeIf "gitdir:repo/"]
+          path = work
+        [includeIf "gitdir:other/"]
+          path = ~/other
+        """);
+    home.write("work", "[user]\nemail = work@example.invalid").write("other", "[user]\nname = No");
+    repo.region("eu", "p2", "hub");
+    new Run(repo).env("GIT_AUTHOR_NAME", "Job").commit();
+    assertThat(repo.tip("main").getAuthorIdent().toExternalString())
+        .startsWith("Job <work@example.invalid>");
+    assertThat(repo.tip("main").getCommitterIdent().getName()).isEqualTo("Home");
+  }
+
+  @Test
+  void neverCommitsUnsignedWhenAskedToSign() {
+    Run run =
+        new Run(repo)
+            .env("GIT_CONFIG_COUNT", "2")
+            .env("GIT_CONFIG_KEY_0", "commit.gpgsign")
+            .env("GIT_CONFIG_VALUE_0", "true")
+            .env("GIT_CONFIG_KEY_1", "gpg.format")
+            .env("GIT_CONFIG_VALUE_1", "ssh");
+    assertRefused(Code.SIGNING_FAILED, folder, run::commit);
+  }
+
+  @Test
+  void clearsItsOwnLeftLocksButNeverGits() throws Exception {
+    Path lock = repo.root().resolve(".git/index.lock");
+    Map<String, String> atTheKill;
+    try (Checkout checkout = Checkout.holding(repo.root());
+        Locks locks = Locks.of(checkout)) {
+      locks.lock(checkout.gitFolder().resolve("index"));
+      atTheKill = Sandbox.read(repo.root().resolve(".git"));
+    }
+    repo.write(".git/berth/locks", atTheKill.get("berth/locks")).write(".git/index.lock", "");
+    assertThatThrownBy(new Run(repo)::commit).hasMessageContaining("index.lock exists");
+    assertThat(lock).exists();
+
+    repo.write(".git/berth/locks", atTheKill.get("berth/locks"));
+    repo.write(".git/index.lock", atTheKill.get("index.lock"));
+    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.COMMITTED);
+    assertThat(lock).doesNotExist();
+  }
+}

@@ -1,0 +1,251 @@
+package berth.publish;
+
+import static berth.publish.Run.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.diagnostic.Code;
+import berth.git.Sandbox;
+import berth.publish.Published.Effect;
+import java.nio.file.Path;
+import java.util.Map;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PushTest {
+  private static final String HUB = "overlays/eu/hub/kustomization.yaml";
+  private static final String LIST = "bases/hub/kustomization.yaml";
+  private static final String BASE = "bases/hub/app.yaml";
+
+  @TempDir Path folder;
+  private Sandbox origin;
+  private Sandbox author;
+  private Sandbox job;
+
+  @BeforeEach
+  void project() throws Exception {
+    origin = Sandbox.bare(folder.resolve("origin"));
+    Sandbox first = Sandbox.init(folder.resolve("first"));
+    first.region("eu", "p1", "hub").base("hub", "web").base("ide", "ide").commit();
+    first.git().push().setRemote(origin.root().toString()).add("main").call();
+    author = origin.cloneTo(folder.resolve("author"));
+    job = origin.cloneTo(folder.resolve("job"));
+  }
+
+  @Test
+  void pushesAndTheCheckoutFollows() throws Exception {
+    Map<String, String> before = Sandbox.read(folder);
+    assertThat(new Run(job).dry().push().outcome()).isEqualTo(Effect.PENDING);
+    assertThat(Sandbox.read(folder)).isEqualTo(before);
+
+    assertThat(new Run(job).push().commit()).contains(origin.tip("main").name());
+    assertThat(job.tip("main")).isEqualTo(origin.tip("main")).isEqualTo(job.tip("origin/main"));
+    assertThat(job.git().status().call().isClean()).isTrue();
+    assertThat(new Run(job).push().outcome()).isEqualTo(Effect.UNCHANGED);
+  }
+
+  @Test
+  void refusesABranchThatIsNamedWithItsRemote() {
+    Run run = new Run(job).branch("origin/main");
+    assertThat(Run.assertRefused(Code.USAGE, folder, run::push).remedy())
+        .isEqualTo("Write `main`.");
+  }
+
+  @Test
+  void recompilesWhenTheRemoteMovesDuringThePush() throws Exception {
+    Run run = new Run(job).racing(() -> author.region("eu", "p2", "hub").commitAndPush());
+    run.push();
+    assertThat(origin.patch("main")).contains("p2");
+    assertThat(origin.tip("main~1")).isEqualTo(author.tip("main"));
+    assertThat(origin.tip("main").getFooterLines("Berth-Source"))
+        .containsExactly(author.tip("main").name());
+    assertThat(run.warnings()).containsExactly(Code.CHECKOUT_BEHIND);
+  }
+
+  @Test
+  void keepsUnrelatedCommitsLocalAndRefusesUnpushedPolicies() throws Exception {
+    RevCommit own = job.write("diary", "private").commit();
+    new Run(job).push();
+    assertThat(origin.files("main")).containsKey(HUB).doesNotContainKey("diary");
+    assertThat(job.tip("main")).isEqualTo(own);
+
+    job.write(BASE, Sandbox.deployment("web") + "# Edited\n").commit();
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new Run(job)::push);
+  }
+
+  @Test
+  void pushesTheCommitOfAnEarlierLocalPublish() throws Exception {
+    Published local = new Run(job).env("GIT_AUTHOR_NAME", "Earlier").commit();
+    assertThat(new Run(job).push().commit()).isEqualTo(local.commit());
+  }
+
+  @Test
+  void refusesUncommittedPoliciesUnlessAllowedAndUncommittedBasesAlways() throws Exception {
+    job.region("us", "p2", "hub");
+    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new Run(job)::push);
+    new Run(job).allow(Permission.UNCOMMITTED).push();
+    assertThat(origin.tip("main").getFooterLines("Berth-Uncommitted"))
+        .containsExactly("policies/us.yaml");
+    job.write(BASE, Sandbox.deployment("web") + "# Edited\n");
+    assertRefused(
+        Code.UNCOMMITTED_SOURCE, folder, new Run(job).allow(Permission.UNCOMMITTED)::push);
+  }
+
+  @Test
+  void uncommittedEditsNeverUndoNewerPolicies() throws Exception {
+    author.region("eu", "p2", "hub").commitAndPush();
+    job.region("us", "p1", "hub");
+    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new Run(job)::push);
+    assertRefused(Code.STALE_SOURCE, folder, new Run(job).allow(Permission.UNCOMMITTED)::push);
+  }
+
+  @Test
+  void guardsTheRemotesOverlaysThoughTheCheckoutNeverHadThem() throws Exception {
+    new Run(author).push();
+    author.region("eu", "p1").commitAndPush();
+    assertRefused(Code.NEEDS_PRUNE, folder, new Run(job)::push);
+  }
+
+  @Test
+  void aDetachedHeadPublishesItsOwnBranch() throws Exception {
+    author.git().checkout().setCreateBranch(true).setName("staging").call();
+    RevCommit staging = author.region("eu", "p2", "hub").commitAndPush();
+    job.git().fetch().call();
+    job.git().checkout().setName(staging.name()).call();
+    new Run(job).push();
+    assertThat(origin.patch("staging")).contains("p2");
+    assertThat(origin.files("main")).doesNotContainKey(HUB);
+  }
+
+  @Test
+  void aStaleJobDoesNotRollBackAnotherBranch() throws Exception {
+    Run stale = new Run(job).branch("deploy");
+    stale.racing(
+        () -> {
+          author.region("eu", "p2", "hub").commitAndPush();
+          return new Run(author).branch("deploy").push();
+        });
+    assertThat(stale.push().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertThat(origin.patch("deploy")).contains("p2");
+    assertThat(origin.files("deploy")).containsKey(BASE);
+    assertThat(origin.files("main")).doesNotContainKey(HUB);
+  }
+
+  @Test
+  void theDefaultBranchGetsOnlyWhatItsOwnPoliciesGive() throws Exception {
+    job.git().checkout().setCreateBranch(true).setName("feature").call();
+    job.region("eu", "p2", "hub").commitAndPush();
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new Run(job).branch("main")::push);
+  }
+
+  @Test
+  void aDetachedHeadDoesNotGuessBetweenTwoBranchesWithPolicies() throws Exception {
+    author.git().checkout().setCreateBranch(true).setName("release").call();
+    author.region("eu", "p2", "hub").commitAndPush();
+    job.git().checkout().setName(job.tip("main").name()).call();
+    assertRefused(Code.USAGE, folder, new Run(job).branch("release")::push);
+    assertThat(new Run(job).branch("deploy").push().outcome()).isEqualTo(Effect.PUSHED);
+  }
+
+  @Nested
+  class ToAnotherRepository {
+    private Sandbox gitops;
+
+    @BeforeEach
+    void target() throws Exception {
+      gitops = Sandbox.bare(folder.resolve("gitops"));
+    }
+
+    private Run run() {
+      return new Run(job).repo(gitops.root());
+    }
+
+    @Test
+    void carriesTheBasesInUseAndRemovesOnlyItsOwnCopies() throws Exception {
+      String odd = "bases/hub/old \"\n.yaml";
+      author
+          .write(odd, Sandbox.deployment("old"))
+          .write(LIST, "resources: [app.yaml, \"old \\\"\\n.yaml\"]")
+          .commitAndPush();
+      run().push();
+      assertThat(gitops.files("main").keySet())
+          .filteredOn(path -> !path.startsWith("overlays/eu/"))
+          .containsOnly(BASE, LIST, odd, "overlays/.berth-carried");
+      gitops.cloneTo(folder.resolve("ops")).write("bases/hub/theirs", "x").commitAndPush();
+
+      author.base("hub", "new").commitAndPush();
+      run().push();
+
+      assertThat(gitops.files("main"))
+          .containsKeys(HUB, "bases/hub/theirs")
+          .doesNotContainKey(odd)
+          .containsEntry(BASE, Sandbox.deployment("new"));
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+    }
+
+    @Test
+    void neverOverwritesAnEditedCopyOrAForeignFile() throws Exception {
+      run().push();
+      Sandbox ops = gitops.cloneTo(folder.resolve("ops"));
+      ops.write(BASE, "hotfix").commitAndPush();
+      assertRefused(Code.NOT_OWNED, folder, run()::push);
+      ops.base("hub", "web").write("bases/ide/app.yaml", "theirs").commitAndPush();
+      author.region("us", "p1", "ide").commitAndPush();
+      assertRefused(Code.NOT_OWNED, folder, run()::push);
+    }
+
+    @Test
+    void carriesTheLinksThatLeadToABase() throws Exception {
+      author.link("bases/new", "next").link("bases/next", "hub").link("bases/unused", "hub");
+      author.link("bases/hub/alias.yaml", "app.yaml").region("eu", "p1", "new").commitAndPush();
+      run().push();
+      Path bases = gitops.cloneTo(folder.resolve("ops")).root().resolve("bases");
+      assertThat(bases.resolve("new/alias.yaml"))
+          .isSymbolicLink()
+          .hasContent(Sandbox.deployment("web"));
+      assertThat(bases.toFile().list()).containsOnly("new", "next", "hub");
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+    }
+
+    @Test
+    void startsTheBranchThatAnEmptyRepositoryExpects() throws Exception {
+      gitops.write("HEAD", "ref: refs/heads/trunk\n");
+      assertThat(run().push().branch()).isEqualTo("trunk");
+    }
+
+    @Test
+    void oneRegionKeepsTheOthersBases() throws Exception {
+      author.region("us", "p1", "ide").commitAndPush();
+      run().push();
+      assertThat(run().region("eu").push().outcome()).isEqualTo(Effect.UNCHANGED);
+      author.region("us", "p1").commitAndPush();
+      assertRefused(Code.NEEDS_PRUNE, folder, run()::push);
+      assertThat(run().allow(Permission.PRUNE).push().removed()).contains("bases/ide/app.yaml");
+    }
+
+    @Test
+    void refusesASecretOrCarriesIt() throws Exception {
+      author
+          .write(LIST, "resources: [app.yaml, secret.yaml]")
+          .write(
+              "bases/hub/secret.yaml",
+              "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {a: b}}")
+          .commitAndPush();
+      assertRefused(Code.PLAINTEXT_SECRET, folder, run()::push);
+      run().allow(Permission.SECRETS).push();
+      assertThat(gitops.files("main")).containsKey("bases/hub/secret.yaml");
+    }
+
+    @Test
+    void aStaleCheckoutWithoutARemoteIsRefused() throws Exception {
+      run().push();
+      job.git().remoteRemove().setRemoteName("origin").call();
+      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+      author.region("eu", "p2", "hub").commitAndPush();
+      new Run(author).repo(gitops.root()).push();
+      assertRefused(Code.STALE_SOURCE, folder, run()::push);
+    }
+  }
+}

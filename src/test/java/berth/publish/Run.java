@@ -1,0 +1,137 @@
+package berth.publish;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import berth.base.ProjectFiles;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
+import berth.git.Sandbox;
+import berth.project.Project;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One publish of a project, with none of the machine's Git settings. */
+public final class Run {
+  private final Path root;
+  private final Set<Permission> permissions = EnumSet.noneOf(Permission.class);
+  private final Map<String, String> environment = new HashMap<>();
+  private final Diagnostics warnings = new Diagnostics();
+  private Set<String> regions = Set.of();
+  private Runnable meanwhile = () -> {};
+  private boolean dryRun;
+  private Optional<String> repository = Optional.empty();
+  private Optional<String> branch = Optional.empty();
+
+  Run(Path root) {
+    this.root = root;
+    environment.put("GIT_CONFIG_NOSYSTEM", "1");
+    environment.put("PATH", System.getenv("PATH"));
+    environment.put("HOME", root.resolveSibling("home").toString());
+  }
+
+  public Run(Sandbox sandbox) {
+    this(sandbox.root());
+  }
+
+  Run allow(Permission permission) {
+    permissions.add(permission);
+    return this;
+  }
+
+  public Run env(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  Run region(String name) {
+    regions = Set.of(name);
+    return this;
+  }
+
+  Run dry() {
+    dryRun = true;
+    return this;
+  }
+
+  public Run repo(Object url) {
+    repository = Optional.of(url.toString());
+    return this;
+  }
+
+  Run branch(String name) {
+    branch = Optional.of(name);
+    return this;
+  }
+
+  /** Does something once, after the first compile has read its files. */
+  Run racing(Callable<?> other) {
+    AtomicBoolean done = new AtomicBoolean();
+    meanwhile =
+        () -> {
+          try {
+            if (!done.getAndSet(true)) {
+              other.call();
+            }
+          } catch (Exception e) {
+            throw new AssertionError(e);
+          }
+        };
+    return this;
+  }
+
+  Published commit() {
+    return publisher().commit(branch);
+  }
+
+  public Published push() {
+    Destination destination =
+        new Destination(repository, branch, Optional.empty(), Optional.empty());
+    return publisher().push(destination, new PushLimits(3, Duration.ofSeconds(2)));
+  }
+
+  List<Code> warnings() {
+    return warnings.list().stream().map(Diagnostic::code).toList();
+  }
+
+  /** Checks that the publish fails with a code and changes no byte under a folder. */
+  public static Diagnostic assertRefused(Code code, Path folder, Runnable publish) {
+    Map<String, String> before = Sandbox.read(folder);
+    Failure failure = catchThrowableOfType(Failure.class, publish::run);
+    assertThat(failure).isNotNull();
+    assertThat(failure.diagnostics().get(0).code()).as(failure.getMessage()).isEqualTo(code);
+    assertThat(Sandbox.read(folder)).isEqualTo(before);
+    return failure.diagnostics().get(0);
+  }
+
+  private Publisher publisher() {
+    Clock clock = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
+    ProjectFiles files = new ProjectFiles(root, path -> {});
+    Project project =
+        new Project(
+            files,
+            files.root().resolve("policies"),
+            files.root().resolve("overlays"),
+            regions,
+            environment,
+            step -> {
+              if (step.startsWith("compiling")) {
+                meanwhile.run();
+              }
+            });
+    return new Publisher(project, permissions, dryRun, clock, warnings);
+  }
+}
