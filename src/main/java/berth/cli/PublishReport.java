@@ -49,7 +49,7 @@ record PublishReport(Published published) implements Report {
   }
 
   private String line(PullRequest request) {
-    boolean closed = published.outcome() == Published.Effect.WITHDRAWN;
+    boolean closed = published.outcome() == Published.Ending.WITHDRAWN;
     String verb = closed ? "Closed pull" : request.created() ? "Opened pull" : "Pull";
     return verb + " request " + request.number() + ": " + request.url() + "\n";
   }

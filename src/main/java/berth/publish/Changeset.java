@@ -138,7 +138,7 @@ final class Changeset {
   }
 
   /** Ends the publish with this change, and passes on its warnings. */
-  Published report(Published.Effect outcome, String branch, @Nullable ObjectId commit) {
+  Published report(Published.Ending outcome, String branch, @Nullable ObjectId commit) {
     publication.warnings().addAll(source.compilation().build().diagnostics());
     if (!source.uncommitted().isEmpty()) {
       publication

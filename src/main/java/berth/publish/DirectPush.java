@@ -1,8 +1,8 @@
 package berth.publish;
 
-import static berth.publish.Published.Effect.PENDING;
-import static berth.publish.Published.Effect.PUSHED;
-import static berth.publish.Published.Effect.UNCHANGED;
+import static berth.publish.Published.Ending.PENDING;
+import static berth.publish.Published.Ending.PUSHED;
+import static berth.publish.Published.Ending.UNCHANGED;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
@@ -17,7 +17,7 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.jspecify.annotations.Nullable;
 
 /** Pushes one commit on top of a remote branch. It never forces. */
-record DirectPush(Publication publication, Route route) {
+record DirectPush(Publication publication, PushRoute route) {
   Published run(int mostAttempts) throws IOException {
     Rejections rejections = new Rejections(route, mostAttempts);
     Changeset change = route.plan();
@@ -58,7 +58,7 @@ record DirectPush(Publication publication, Route route) {
     return commit.getParentCount() == 1 && commit.getParent(0).equals(parent);
   }
 
-  private Published finish(Changeset change, Published.Effect outcome, @Nullable ObjectId commit) {
+  private Published finish(Changeset change, Published.Ending outcome, @Nullable ObjectId commit) {
     ObjectId tip = commit == null ? change.parent : commit;
     if (route.inPlace && !publication.dryRun() && tip != null) {
       String obstacle = "";

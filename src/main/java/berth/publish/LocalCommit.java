@@ -1,8 +1,8 @@
 package berth.publish;
 
-import static berth.publish.Published.Effect.COMMITTED;
-import static berth.publish.Published.Effect.PENDING;
-import static berth.publish.Published.Effect.UNCHANGED;
+import static berth.publish.Published.Ending.COMMITTED;
+import static berth.publish.Published.Ending.PENDING;
+import static berth.publish.Published.Ending.UNCHANGED;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A pull request's text: the diff since the last publish, or else the commit's own message. */
-record ProposalText(Publication publication, Route route, Changeset change) {
+record ProposalText(Publication publication, PushRoute route, Changeset change) {
   private static final int MOST_ANCESTORS = 50;
   private static final int MOST_COMPILED = 8;
 

@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param removedOverlays as {@code region/app}
  */
 public record Published(
-    Effect outcome,
+    Ending outcome,
     Optional<String> repository,
     String branch,
     Optional<String> commit,
@@ -25,7 +25,7 @@ public record Published(
     List<String> removedOverlays,
     Optional<PullRequest> pullRequest) {
 
-  public enum Effect {
+  public enum Ending {
     UNCHANGED,
     /** A dry run found a change. */
     PENDING,

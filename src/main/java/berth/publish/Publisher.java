@@ -38,7 +38,7 @@ public record Publisher(
         publication -> {
           try (Remotes remotes =
               new Remotes(publication.checkout(), publication.config(), limits.silence())) {
-            Route route = new Route(publication, destination, remotes);
+            PushRoute route = new PushRoute(publication, destination, remotes);
             return new DirectPush(publication, route).run(limits.attempts());
           }
         });
@@ -49,7 +49,7 @@ public record Publisher(
         publication -> {
           try (Remotes remotes =
               new Remotes(publication.checkout(), publication.config(), limits.silence())) {
-            Route route = new Route(publication, destination, remotes);
+            PushRoute route = new PushRoute(publication, destination, remotes);
             return new ReviewedPush(publication, route, review).run(limits.attempts());
           }
         });

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * which earns one more try.
  */
 final class Rejections {
-  private final Route route;
+  private final PushRoute route;
   private final int mostAttempts;
   private int count;
   private @Nullable ObjectId lastTip;
 
-  Rejections(Route route, int mostAttempts) {
+  Rejections(PushRoute route, int mostAttempts) {
     this.route = route;
     this.mostAttempts = mostAttempts;
   }

@@ -1,10 +1,10 @@
 package berth.publish;
 
-import static berth.publish.Published.Effect.ALREADY_PROPOSED;
-import static berth.publish.Published.Effect.PENDING;
-import static berth.publish.Published.Effect.PROPOSED;
-import static berth.publish.Published.Effect.UNCHANGED;
-import static berth.publish.Published.Effect.WITHDRAWN;
+import static berth.publish.Published.Ending.ALREADY_PROPOSED;
+import static berth.publish.Published.Ending.PENDING;
+import static berth.publish.Published.Ending.PROPOSED;
+import static berth.publish.Published.Ending.UNCHANGED;
+import static berth.publish.Published.Ending.WITHDRAWN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Code;
@@ -40,10 +40,10 @@ final class ReviewedPush {
   private static final int DEPTH = 20;
 
   private final Publication publication;
-  private final Route route;
+  private final PushRoute route;
   private final Review review;
 
-  ReviewedPush(Publication publication, Route route, Review review) {
+  ReviewedPush(Publication publication, PushRoute route, Review review) {
     this.publication = publication;
     this.route = route;
     this.review = review;
@@ -61,7 +61,7 @@ final class ReviewedPush {
     }
     Rejections rejections = new Rejections(route, mostAttempts);
     while (true) {
-      // Read before the policies, for the reason that Route.plan gives.
+      // Read before the policies, for the reason that PushRoute.plan gives.
       ObjectId proposed = route.fetch(head, DEPTH);
       if (!route.inPlace) {
         // The last publish, which the text starts from, may lie behind merges.
@@ -199,7 +199,7 @@ final class ReviewedPush {
       Optional<Forge> forge,
       Changeset change,
       String head,
-      Published.Effect outcome,
+      Published.Ending outcome,
       @Nullable ObjectId commit) {
     String title = change.text().message().subject();
     Optional<PullRequest> request =
@@ -226,7 +226,7 @@ final class ReviewedPush {
 
   private Published report(
       Changeset change,
-      Published.Effect outcome,
+      Published.Ending outcome,
       String branch,
       @Nullable ObjectId commit,
       Optional<PullRequest> request) {

@@ -1,13 +1,13 @@
 package berth.publish;
 
-import static berth.publish.Run.assertRefused;
+import static berth.publish.PublishRun.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.diagnostic.Code;
 import berth.git.Checkout;
 import berth.git.Sandbox;
-import berth.publish.Published.Effect;
+import berth.publish.Published.Ending;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -41,7 +41,7 @@ class LocalCommitTest {
         .call();
     repo.write("notes", "unstaged");
 
-    assertThat(new Run(repo).commit().written()).hasSize(4);
+    assertThat(new PublishRun(repo).commit().written()).hasSize(4);
     assertThat(repo.patch("main")).contains("p1");
 
     assertThat(repo.files("main")).containsEntry("notes", "0").doesNotContainKey("overlays/README");
@@ -51,7 +51,7 @@ class LocalCommitTest {
     assertThat(status.getUncommittedChanges()).containsOnly("notes", "overlays/README");
     assertThat(status.getChanged()).containsOnly("notes");
     assertThat(status.getModified()).containsOnly("notes");
-    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertThat(new PublishRun(repo).commit().outcome()).isEqualTo(Ending.UNCHANGED);
     assertThat(repo.tip("main~1")).isEqualTo(source);
   }
 
@@ -61,7 +61,7 @@ class LocalCommitTest {
     new Sandbox(fresh.root().resolve("a/b"), fresh.git())
         .region("eu", "p1", "hub")
         .base("hub", "web");
-    Run run = new Run(fresh.root().resolve("a/b"));
+    PublishRun run = new PublishRun(fresh.root().resolve("a/b"));
     run.commit();
     assertThat(fresh.files("main"))
         .containsOnlyKeys("a/b/" + HUB, "a/b/overlays/eu/hub/deployment-web.yaml");
@@ -77,7 +77,7 @@ class LocalCommitTest {
             "policies/eu.yaml",
             Files.readString(repo.root().resolve("policies/eu.yaml")).replace("\n", "\r\n"))
         .base("hub", "other");
-    new Run(repo).commit();
+    new PublishRun(repo).commit();
     assertThat(repo.tip("main").getFooterLines("Berth-Uncommitted"))
         .containsExactly("bases/hub/app.yaml", "policies/us.yaml");
   }
@@ -86,22 +86,22 @@ class LocalCommitTest {
   void aLinkToABaseIsPartOfIt() throws Exception {
     repo.region("eu", "p1", "ide").commit();
     repo.link("bases/ide", "hub");
-    assertThat(new Run(repo).commit().message()).contains("Berth-Uncommitted: bases/ide\n");
+    assertThat(new PublishRun(repo).commit().message()).contains("Berth-Uncommitted: bases/ide\n");
     repo.commit();
-    Run run = new Run(repo);
+    PublishRun run = new PublishRun(repo);
     run.commit();
     assertThat(run.warnings()).isEmpty();
   }
 
   @Test
   void removesAnOverlayOnlyWhenAllowed() throws Exception {
-    new Run(repo).commit();
+    new PublishRun(repo).commit();
     repo.region("eu", "p1").write("overlays/eu/hub/mine.txt", "mine").commit();
-    assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo)::commit);
-    assertRefused(Code.NEEDS_PRUNE, folder, new Run(repo).dry()::commit);
-    assertThat(new Run(repo).region("us").commit().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertRefused(Code.NEEDS_PRUNE, folder, new PublishRun(repo)::commit);
+    assertRefused(Code.NEEDS_PRUNE, folder, new PublishRun(repo).dry()::commit);
+    assertThat(new PublishRun(repo).region("us").commit().outcome()).isEqualTo(Ending.UNCHANGED);
 
-    assertThat(new Run(repo).allow(Permission.PRUNE).commit().removedOverlays())
+    assertThat(new PublishRun(repo).allow(Permission.PRUNE).commit().removedOverlays())
         .containsExactly("eu/hub");
     assertThat(repo.files("main")).doesNotContainKey(HUB).containsKey("overlays/eu/hub/mine.txt");
     assertThat(repo.git().status().call().isClean()).isTrue();
@@ -110,50 +110,50 @@ class LocalCommitTest {
   @Test
   void aDryRunWritesNothing() {
     Map<String, String> before = Sandbox.read(folder);
-    assertThat(new Run(repo).dry().commit().outcome()).isEqualTo(Effect.PENDING);
+    assertThat(new PublishRun(repo).dry().commit().outcome()).isEqualTo(Ending.PENDING);
     assertThat(Sandbox.read(folder)).isEqualTo(before);
   }
 
   @Test
   void refusesAForeignFileWhetherStagedOrCommitted() throws Exception {
     repo.write(HUB, "mine").git().add().addFilepattern(".").call();
-    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+    assertRefused(Code.NOT_OWNED, folder, new PublishRun(repo)::commit);
     repo.commit();
-    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+    assertRefused(Code.NOT_OWNED, folder, new PublishRun(repo)::commit);
   }
 
   @Test
   void refusesALinkWhereAFolderBelongs() throws Exception {
     repo.link("overlays/eu", "../elsewhere").commit();
-    assertRefused(Code.NOT_OWNED, folder, new Run(repo)::commit);
+    assertRefused(Code.NOT_OWNED, folder, new PublishRun(repo)::commit);
   }
 
   @Test
   void refusesDuringAMerge() throws Exception {
     repo.write(".git/MERGE_HEAD", source.name() + "\n");
-    assertRefused(Code.UNFINISHED_MERGE, folder, new Run(repo)::commit);
+    assertRefused(Code.UNFINISHED_MERGE, folder, new PublishRun(repo)::commit);
   }
 
   @Test
   void buildsOnACommitThatArrivesMeanwhile() throws Exception {
-    new Run(repo).racing(() -> repo.region("eu", "p2", "hub").commit()).commit();
+    new PublishRun(repo).racing(() -> repo.region("eu", "p2", "hub").commit()).commit();
     assertThat(repo.patch("main")).contains("p2");
     assertThat(repo.tip("main~2")).isEqualTo(source);
   }
 
   @Test
   void commitsToAnotherBranchWithoutTouchingTheCheckout() throws Exception {
-    new Run(repo).branch("deploy/prod").commit();
+    new PublishRun(repo).branch("deploy/prod").commit();
     assertThat(repo.files("deploy/prod")).containsKeys(HUB, "bases/hub/app.yaml");
     assertThat(repo.tip("main")).isEqualTo(source);
     assertThat(repo.root().resolve("overlays")).doesNotExist();
-    assertRefused(Code.USAGE, folder, new Run(repo).branch("deploy")::commit);
-    assertRefused(Code.USAGE, folder, new Run(repo).branch("a..b")::commit);
+    assertRefused(Code.USAGE, folder, new PublishRun(repo).branch("deploy")::commit);
+    assertRefused(Code.USAGE, folder, new PublishRun(repo).branch("a..b")::commit);
   }
 
   @Test
   void takesTheAuthorFromTheEnvironmentThenIncludedConfigThenItself() throws Exception {
-    new Run(repo).commit();
+    new PublishRun(repo).commit();
     assertThat(repo.tip("main").getAuthorIdent().getName()).isEqualTo("berth");
 
     Sandbox home = new Sandbox(folder.resolve("home"), repo.git());
@@ -170,7 +170,7 @@ class LocalCommitTest {
         """);
     home.write("work", "[user]\nemail = work@example.invalid").write("other", "[user]\nname = No");
     repo.region("eu", "p2", "hub");
-    new Run(repo).env("GIT_AUTHOR_NAME", "Job").commit();
+    new PublishRun(repo).env("GIT_AUTHOR_NAME", "Job").commit();
     assertThat(repo.tip("main").getAuthorIdent().toExternalString())
         .startsWith("Job <work@example.invalid>");
     assertThat(repo.tip("main").getCommitterIdent().getName()).isEqualTo("Home");
@@ -178,8 +178,8 @@ class LocalCommitTest {
 
   @Test
   void neverCommitsUnsignedWhenAskedToSign() {
-    Run run =
-        new Run(repo)
+    PublishRun run =
+        new PublishRun(repo)
             .env("GIT_CONFIG_COUNT", "2")
             .env("GIT_CONFIG_KEY_0", "commit.gpgsign")
             .env("GIT_CONFIG_VALUE_0", "true")
@@ -198,12 +198,12 @@ class LocalCommitTest {
       atTheKill = Sandbox.read(repo.root().resolve(".git"));
     }
     repo.write(".git/berth/locks", atTheKill.get("berth/locks")).write(".git/index.lock", "");
-    assertThatThrownBy(new Run(repo)::commit).hasMessageContaining("index.lock exists");
+    assertThatThrownBy(new PublishRun(repo)::commit).hasMessageContaining("index.lock exists");
     assertThat(lock).exists();
 
     repo.write(".git/berth/locks", atTheKill.get("berth/locks"));
     repo.write(".git/index.lock", atTheKill.get("index.lock"));
-    assertThat(new Run(repo).commit().outcome()).isEqualTo(Effect.COMMITTED);
+    assertThat(new PublishRun(repo).commit().outcome()).isEqualTo(Ending.COMMITTED);
     assertThat(lock).doesNotExist();
   }
 }

@@ -1,11 +1,11 @@
 package berth.publish;
 
-import static berth.publish.Run.assertRefused;
+import static berth.publish.PublishRun.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.diagnostic.Code;
 import berth.git.Sandbox;
-import berth.publish.Published.Effect;
+import berth.publish.Published.Ending;
 import java.nio.file.Path;
 import java.util.Map;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -37,25 +37,26 @@ class PushTest {
   @Test
   void pushesAndTheCheckoutFollows() throws Exception {
     Map<String, String> before = Sandbox.read(folder);
-    assertThat(new Run(job).dry().push().outcome()).isEqualTo(Effect.PENDING);
+    assertThat(new PublishRun(job).dry().push().outcome()).isEqualTo(Ending.PENDING);
     assertThat(Sandbox.read(folder)).isEqualTo(before);
 
-    assertThat(new Run(job).push().commit()).contains(origin.tip("main").name());
+    assertThat(new PublishRun(job).push().commit()).contains(origin.tip("main").name());
     assertThat(job.tip("main")).isEqualTo(origin.tip("main")).isEqualTo(job.tip("origin/main"));
     assertThat(job.git().status().call().isClean()).isTrue();
-    assertThat(new Run(job).push().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertThat(new PublishRun(job).push().outcome()).isEqualTo(Ending.UNCHANGED);
   }
 
   @Test
   void refusesABranchThatIsNamedWithItsRemote() {
-    Run run = new Run(job).branch("origin/main");
-    assertThat(Run.assertRefused(Code.USAGE, folder, run::push).remedy())
+    PublishRun run = new PublishRun(job).branch("origin/main");
+    assertThat(PublishRun.assertRefused(Code.USAGE, folder, run::push).remedy())
         .isEqualTo("Write `main`.");
   }
 
   @Test
   void recompilesWhenTheRemoteMovesDuringThePush() throws Exception {
-    Run run = new Run(job).racing(() -> author.region("eu", "p2", "hub").commitAndPush());
+    PublishRun run =
+        new PublishRun(job).racing(() -> author.region("eu", "p2", "hub").commitAndPush());
     run.push();
     assertThat(origin.patch("main")).contains("p2");
     assertThat(origin.tip("main~1")).isEqualTo(author.tip("main"));
@@ -67,45 +68,46 @@ class PushTest {
   @Test
   void keepsUnrelatedCommitsLocalAndRefusesUnpushedPolicies() throws Exception {
     RevCommit own = job.write("diary", "private").commit();
-    new Run(job).push();
+    new PublishRun(job).push();
     assertThat(origin.files("main")).containsKey(HUB).doesNotContainKey("diary");
     assertThat(job.tip("main")).isEqualTo(own);
 
     job.write(BASE, Sandbox.deployment("web") + "# Edited\n").commit();
-    assertRefused(Code.UNPUSHED_SOURCE, folder, new Run(job)::push);
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new PublishRun(job)::push);
   }
 
   @Test
   void pushesTheCommitOfAnEarlierLocalPublish() throws Exception {
-    Published local = new Run(job).env("GIT_AUTHOR_NAME", "Earlier").commit();
-    assertThat(new Run(job).push().commit()).isEqualTo(local.commit());
+    Published local = new PublishRun(job).env("GIT_AUTHOR_NAME", "Earlier").commit();
+    assertThat(new PublishRun(job).push().commit()).isEqualTo(local.commit());
   }
 
   @Test
   void refusesUncommittedPoliciesUnlessAllowedAndUncommittedBasesAlways() throws Exception {
     job.region("us", "p2", "hub");
-    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new Run(job)::push);
-    new Run(job).allow(Permission.UNCOMMITTED).push();
+    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new PublishRun(job)::push);
+    new PublishRun(job).allow(Permission.UNCOMMITTED).push();
     assertThat(origin.tip("main").getFooterLines("Berth-Uncommitted"))
         .containsExactly("policies/us.yaml");
     job.write(BASE, Sandbox.deployment("web") + "# Edited\n");
     assertRefused(
-        Code.UNCOMMITTED_SOURCE, folder, new Run(job).allow(Permission.UNCOMMITTED)::push);
+        Code.UNCOMMITTED_SOURCE, folder, new PublishRun(job).allow(Permission.UNCOMMITTED)::push);
   }
 
   @Test
   void uncommittedEditsNeverUndoNewerPolicies() throws Exception {
     author.region("eu", "p2", "hub").commitAndPush();
     job.region("us", "p1", "hub");
-    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new Run(job)::push);
-    assertRefused(Code.STALE_SOURCE, folder, new Run(job).allow(Permission.UNCOMMITTED)::push);
+    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new PublishRun(job)::push);
+    assertRefused(
+        Code.STALE_SOURCE, folder, new PublishRun(job).allow(Permission.UNCOMMITTED)::push);
   }
 
   @Test
   void guardsTheRemotesOverlaysThoughTheCheckoutNeverHadThem() throws Exception {
-    new Run(author).push();
+    new PublishRun(author).push();
     author.region("eu", "p1").commitAndPush();
-    assertRefused(Code.NEEDS_PRUNE, folder, new Run(job)::push);
+    assertRefused(Code.NEEDS_PRUNE, folder, new PublishRun(job)::push);
   }
 
   @Test
@@ -114,20 +116,20 @@ class PushTest {
     RevCommit staging = author.region("eu", "p2", "hub").commitAndPush();
     job.git().fetch().call();
     job.git().checkout().setName(staging.name()).call();
-    new Run(job).push();
+    new PublishRun(job).push();
     assertThat(origin.patch("staging")).contains("p2");
     assertThat(origin.files("main")).doesNotContainKey(HUB);
   }
 
   @Test
   void aStaleJobDoesNotRollBackAnotherBranch() throws Exception {
-    Run stale = new Run(job).branch("deploy");
+    PublishRun stale = new PublishRun(job).branch("deploy");
     stale.racing(
         () -> {
           author.region("eu", "p2", "hub").commitAndPush();
-          return new Run(author).branch("deploy").push();
+          return new PublishRun(author).branch("deploy").push();
         });
-    assertThat(stale.push().outcome()).isEqualTo(Effect.UNCHANGED);
+    assertThat(stale.push().outcome()).isEqualTo(Ending.UNCHANGED);
     assertThat(origin.patch("deploy")).contains("p2");
     assertThat(origin.files("deploy")).containsKey(BASE);
     assertThat(origin.files("main")).doesNotContainKey(HUB);
@@ -137,7 +139,7 @@ class PushTest {
   void theDefaultBranchGetsOnlyWhatItsOwnPoliciesGive() throws Exception {
     job.git().checkout().setCreateBranch(true).setName("feature").call();
     job.region("eu", "p2", "hub").commitAndPush();
-    assertRefused(Code.UNPUSHED_SOURCE, folder, new Run(job).branch("main")::push);
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new PublishRun(job).branch("main")::push);
   }
 
   @Test
@@ -145,8 +147,8 @@ class PushTest {
     author.git().checkout().setCreateBranch(true).setName("release").call();
     author.region("eu", "p2", "hub").commitAndPush();
     job.git().checkout().setName(job.tip("main").name()).call();
-    assertRefused(Code.USAGE, folder, new Run(job).branch("release")::push);
-    assertThat(new Run(job).branch("deploy").push().outcome()).isEqualTo(Effect.PUSHED);
+    assertRefused(Code.USAGE, folder, new PublishRun(job).branch("release")::push);
+    assertThat(new PublishRun(job).branch("deploy").push().outcome()).isEqualTo(Ending.PUSHED);
   }
 
   @Nested
@@ -158,8 +160,8 @@ class PushTest {
       gitops = Sandbox.bare(folder.resolve("gitops"));
     }
 
-    private Run run() {
-      return new Run(job).repo(gitops.root());
+    private PublishRun run() {
+      return new PublishRun(job).repo(gitops.root());
     }
 
     @Test
@@ -182,7 +184,7 @@ class PushTest {
           .containsKeys(HUB, "bases/hub/theirs")
           .doesNotContainKey(odd)
           .containsEntry(BASE, Sandbox.deployment("new"));
-      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Ending.UNCHANGED);
     }
 
     @Test
@@ -206,7 +208,7 @@ class PushTest {
           .isSymbolicLink()
           .hasContent(Sandbox.deployment("web"));
       assertThat(bases.toFile().list()).containsOnly("new", "next", "hub");
-      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Ending.UNCHANGED);
     }
 
     @Test
@@ -219,7 +221,7 @@ class PushTest {
     void oneRegionKeepsTheOthersBases() throws Exception {
       author.region("us", "p1", "ide").commitAndPush();
       run().push();
-      assertThat(run().region("eu").push().outcome()).isEqualTo(Effect.UNCHANGED);
+      assertThat(run().region("eu").push().outcome()).isEqualTo(Ending.UNCHANGED);
       author.region("us", "p1").commitAndPush();
       assertRefused(Code.NEEDS_PRUNE, folder, run()::push);
       assertThat(run().allow(Permission.PRUNE).push().removed()).contains("bases/ide/app.yaml");
@@ -242,9 +244,9 @@ class PushTest {
     void aStaleCheckoutWithoutARemoteIsRefused() throws Exception {
       run().push();
       job.git().remoteRemove().setRemoteName("origin").call();
-      assertThat(run().push().outcome()).isEqualTo(Effect.UNCHANGED);
+      assertThat(run().push().outcome()).isEqualTo(Ending.UNCHANGED);
       author.region("eu", "p2", "hub").commitAndPush();
-      new Run(author).repo(gitops.root()).push();
+      new PublishRun(author).repo(gitops.root()).push();
       assertRefused(Code.STALE_SOURCE, folder, run()::push);
     }
   }

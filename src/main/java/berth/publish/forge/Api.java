@@ -60,7 +60,7 @@ final class Api {
   List<JsonNode> list(String query, String purpose) {
     List<JsonNode> items = new ArrayList<>();
     for (int page = 1; page <= MOST_PAGES; page++) {
-      Reply reply = get("?" + query + "&page=" + page);
+      ForgeReply reply = get("?" + query + "&page=" + page);
       JsonNode json = reply.json(purpose);
       if (!json.isArray()) {
         throw reply.notAnApi();
@@ -73,22 +73,23 @@ final class Api {
     throw new Failure(
         Code.FORGE_FAILED,
         "the list at " + collection + " goes on past " + MOST_PAGES + " pages",
-        Reply.CHECK_ADDRESS);
+        ForgeReply.CHECK_ADDRESS);
   }
 
-  Reply get(String suffix) {
+  ForgeReply get(String suffix) {
     return follow("GET", suffix, BodyPublishers.noBody());
   }
 
-  Reply send(String method, String suffix, Object body) {
-    return follow(method, suffix, BodyPublishers.ofString(Reply.JSON.valueToTree(body).toString()));
+  ForgeReply send(String method, String suffix, Object body) {
+    return follow(
+        method, suffix, BodyPublishers.ofString(ForgeReply.JSON.valueToTree(body).toString()));
   }
 
   /** A renamed repository redirects, within its origin. */
-  private Reply follow(String method, String suffix, BodyPublisher body) {
+  private ForgeReply follow(String method, String suffix, BodyPublisher body) {
     URI url = URI.create(collection + suffix);
     for (int hop = 0; hop <= MOST_REDIRECTS; hop++) {
-      Reply reply =
+      ForgeReply reply =
           persist(
               HttpRequest.newBuilder(url)
                   .method(method, body)
@@ -111,19 +112,20 @@ final class Api {
                     + " redirects to "
                     + target.first(0)
                     + ", where berth will not send the token"),
-            "If the repository has moved, use its new address. " + Reply.CHECK_ADDRESS);
+            "If the repository has moved, use its new address. " + ForgeReply.CHECK_ADDRESS);
       }
     }
-    throw new Failure(Code.FORGE_FAILED, collection + " keeps redirecting", Reply.CHECK_ADDRESS);
+    throw new Failure(
+        Code.FORGE_FAILED, collection + " keeps redirecting", ForgeReply.CHECK_ADDRESS);
   }
 
   /** Repeating a POST is safe here, because a forge refuses a second pull request. */
-  private Reply persist(HttpRequest request) {
+  private ForgeReply persist(HttpRequest request) {
     Retries retries = new Retries(sleep);
     while (true) {
       try {
-        Reply reply =
-            new Reply(
+        ForgeReply reply =
+            new ForgeReply(
                 client
                     .sendAsync(request, BodyHandlers.ofString())
                     // The request's own timeout would not cover the body.

@@ -74,7 +74,7 @@ public final class Forge {
     SortedMap<Long, Listed> open = find(proposal.headBranch(), proposal.baseBranch());
     Optional<Listed> created = Optional.empty();
     if (open.isEmpty()) {
-      Reply reply = api.send("POST", "", dialect.opening(proposal));
+      ForgeReply reply = api.send("POST", "", dialect.opening(proposal));
       // Another run may have opened one since the look. Forges refuse the second, except that Gitea
       // takes two that arrive together.
       if (reply.isSuccess() || reply.isConflict()) {
@@ -117,7 +117,7 @@ public final class Forge {
   }
 
   private void close(Listed pull) {
-    Reply reply = edit(pull, dialect.names().closing());
+    ForgeReply reply = edit(pull, dialect.names().closing());
     // Someone else may have closed or merged it first.
     if (!reply.isSuccess() && !isClosed(pull)) {
       throw reply.refusal("close pull request " + pull.number());
@@ -129,7 +129,7 @@ public final class Forge {
     return List.of("closed", "merged").contains(json.path("state").asText());
   }
 
-  private Reply edit(Listed pull, Object change) {
+  private ForgeReply edit(Listed pull, Object change) {
     return api.send(dialect.names().editMethod(), "/" + pull.number(), change);
   }
 

@@ -42,6 +42,6 @@ record Listed(long number, URI url, String title, String body) {
     return new Failure(
         Code.FORGE_FAILED,
         "the forge described a pull request without a valid number and address",
-        Reply.CHECK_ADDRESS);
+        ForgeReply.CHECK_ADDRESS);
   }
 }

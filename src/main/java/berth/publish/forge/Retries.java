@@ -21,7 +21,7 @@ final class Retries {
   }
 
   /** Whether to send the request again, the pause being over. */
-  boolean waitedAfter(Reply reply) {
+  boolean waitedAfter(ForgeReply reply) {
     Optional<Duration> asked = reply.rateLimit();
     if (asked.isEmpty()) {
       return reply.isOutage() && waitedAfterOutage();

@@ -1,6 +1,6 @@
 package berth.git.transport;
 
-import static berth.publish.Run.assertRefused;
+import static berth.publish.PublishRun.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +10,7 @@ import berth.diagnostic.Diagnostic;
 import berth.git.Checkout;
 import berth.git.GitConfig;
 import berth.git.Sandbox;
-import berth.publish.Run;
+import berth.publish.PublishRun;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -74,7 +74,8 @@ class CredentialsTest {
 
   @Test
   void sendsTheTokenOnceAndSaysThatItWasRefused() throws Exception {
-    Run run = new Run(repo).repo(recorder() + "/r.git").env("BERTH_GIT_TOKEN", TOKEN + "\n");
+    PublishRun run =
+        new PublishRun(repo).repo(recorder() + "/r.git").env("BERTH_GIT_TOKEN", TOKEN + "\n");
     assertThat(assertRefused(Code.REMOTE_FAILED, folder, run::push).message())
         .endsWith("/r.git refused the credentials");
     assertThat(received).containsExactly(basic("x-access-token:" + TOKEN));
@@ -89,7 +90,7 @@ class CredentialsTest {
               exchange.getResponseHeaders().add("Location", other + exchange.getRequestURI());
               exchange.sendResponseHeaders(302, -1);
             });
-    Run run = new Run(repo).repo(url + "/r.git").env("BERTH_GIT_TOKEN", TOKEN);
+    PublishRun run = new PublishRun(repo).repo(url + "/r.git").env("BERTH_GIT_TOKEN", TOKEN);
     assertRefused(Code.INSECURE_REMOTE, folder, run::push);
     assertThat(received).isEmpty();
   }
@@ -97,7 +98,7 @@ class CredentialsTest {
   @Test
   void theTargetsTokenDoesNotGoToTheSourcesServer() throws Exception {
     repo.write(".git/config", "[remote \"origin\"]\nurl = " + recorder() + "/r.git\n");
-    Run run = new Run(repo).repo(Sandbox.bare(folder.resolve("gitops")).root());
+    PublishRun run = new PublishRun(repo).repo(Sandbox.bare(folder.resolve("gitops")).root());
     assertThat(
             assertRefused(Code.REMOTE_FAILED, folder, run.env("BERTH_GIT_TOKEN", TOKEN)::push)
                 .remedy())
@@ -113,8 +114,9 @@ class CredentialsTest {
         "[includeIf \"gitdir:%s/.git\"]\npath = ../../login\n".formatted(repo.root().toRealPath()));
     repo.write(
         "../login", "[http \"%s/\"]\nextraheader = AUTHORIZATION: basic YTpi\n".formatted(url));
-    assertRefused(Code.REMOTE_FAILED, folder, new Run(repo).repo(url + "/r.git")::push);
-    assertRefused(Code.REMOTE_FAILED, folder, new Run(repo).repo(recorder() + "/r.git")::push);
+    assertRefused(Code.REMOTE_FAILED, folder, new PublishRun(repo).repo(url + "/r.git")::push);
+    assertRefused(
+        Code.REMOTE_FAILED, folder, new PublishRun(repo).repo(recorder() + "/r.git")::push);
     assertThat(received).containsExactly("[basic YTpi]", "null");
   }
 
@@ -128,14 +130,15 @@ class CredentialsTest {
               exchange.getResponseHeaders().add("Location", echo);
               exchange.sendResponseHeaders(302, -1);
             });
-    Run run = new Run(repo).repo(url.replace("//", "//" + login + "@") + "/r.git");
+    PublishRun run = new PublishRun(repo).repo(url.replace("//", "//" + login + "@") + "/r.git");
     Diagnostic error = assertRefused(Code.REMOTE_FAILED, folder, run::push);
     assertThat(error.toString()).contains("*** Basic ***").doesNotContain(TOKEN);
   }
 
   @Test
   void givesUpOnASilentServer() throws Exception {
-    assertRefused(Code.TIMED_OUT, folder, new Run(repo).repo(serve(exchange -> {}) + "/r")::push);
+    assertRefused(
+        Code.TIMED_OUT, folder, new PublishRun(repo).repo(serve(exchange -> {}) + "/r")::push);
   }
 
   @ParameterizedTest

@@ -8,7 +8,7 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.publish.forge.MockForge.Answer;
 import berth.publish.forge.MockForge.Pull;
-import berth.publish.forge.MockForge.Request;
+import berth.publish.forge.MockForge.Received;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +56,7 @@ class ForgeTest {
       forge.client().openOrUpdate(FIRST);
       forge.requests.clear();
       forge.client().openOrUpdate(FIRST);
-      assertThat(forge.requests).extracting(Request::method).containsExactly("GET");
+      assertThat(forge.requests).extracting(Received::method).containsExactly("GET");
     }
 
     @Test

@@ -30,7 +30,7 @@ abstract class MockForge implements AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
 
   final List<Pull> pulls = new CopyOnWriteArrayList<>();
-  final List<Request> requests = new CopyOnWriteArrayList<>();
+  final List<Received> requests = new CopyOnWriteArrayList<>();
   final List<Duration> pauses = new ArrayList<>();
 
   /** Answers given to the next requests, in place of the forge's own. */
@@ -52,7 +52,7 @@ abstract class MockForge implements AutoCloseable {
     boolean open = true;
   }
 
-  record Request(String method, String path, Map<String, String> query, JsonNode body) {}
+  record Received(String method, String path, Map<String, String> query, JsonNode body) {}
 
   /** A body that is not text is sent as JSON. */
   record Answer(int status, Object body, Map<String, String> headers) {
@@ -80,7 +80,7 @@ abstract class MockForge implements AutoCloseable {
 
   abstract String repositoryPath();
 
-  abstract Answer answer(Request request);
+  abstract Answer answer(Received request);
 
   final String origin() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
@@ -120,7 +120,7 @@ abstract class MockForge implements AutoCloseable {
     return pulls.stream().filter(pull -> path.equals(collection + "/" + pull.number)).findFirst();
   }
 
-  final Answer page(Request request, List<?> all, int usualSize) {
+  final Answer page(Received request, List<?> all, int usualSize) {
     int size =
         Math.min(100, Integer.parseInt(request.query.getOrDefault("per_page", "" + usualSize)));
     int page = Integer.parseInt(request.query.getOrDefault("page", "1"));
@@ -144,8 +144,8 @@ abstract class MockForge implements AutoCloseable {
         query.put(parts[0], URLDecoder.decode(parts[1], UTF_8));
       }
     }
-    Request request =
-        new Request(
+    Received request =
+        new Received(
             exchange.getRequestMethod(),
             exchange.getRequestURI().getRawPath(),
             query,

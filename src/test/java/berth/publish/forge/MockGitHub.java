@@ -1,6 +1,5 @@
 package berth.publish.forge;
 
-import berth.init.Request;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -21,7 +20,7 @@ final class MockGitHub extends MockForge {
   }
 
   @Override
-  Answer answer(Request request) {
+  Answer answer(Received request) {
     if (request.body().path("body").asText().length() > 65_536) {
       return invalid("body is too long (maximum is 65536 characters)");
     }
@@ -37,7 +36,7 @@ final class MockGitHub extends MockForge {
         .orElse(Answer.error(404, "Not Found"));
   }
 
-  private Answer list(Request request) {
+  private Answer list(Received request) {
     Map<String, String> query = request.query();
     return page(
         request,

@@ -1,6 +1,5 @@
 package berth.publish.forge;
 
-import berth.init.Request;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ final class MockGitLab extends MockForge {
   }
 
   @Override
-  Answer answer(Request request) {
+  Answer answer(Received request) {
     if (request.body().path("description").asText().length() > 1_048_576) {
       return Answer.error(400, Map.of("description", List.of("is too long")));
     }
@@ -40,7 +39,7 @@ final class MockGitLab extends MockForge {
         .orElse(Answer.error(404, "404 Not found"));
   }
 
-  private Answer list(Request request) {
+  private Answer list(Received request) {
     Map<String, String> query = request.query();
     return page(
         request,

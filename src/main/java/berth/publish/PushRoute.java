@@ -21,7 +21,7 @@ import org.eclipse.jgit.revwalk.RevWalk;
 import org.jspecify.annotations.Nullable;
 
 /** The way from the branch that has the policies to the one that gets the overlays. */
-final class Route {
+final class PushRoute {
   private final Publication publication;
   final Optional<Upstream> upstream;
   final Remote target;
@@ -34,7 +34,7 @@ final class Route {
   private final String sourceBranch;
   private final @Nullable PushedSource pushed;
 
-  Route(Publication publication, Destination destination, Remotes remotes) throws IOException {
+  PushRoute(Publication publication, Destination destination, Remotes remotes) throws IOException {
     this.publication = publication;
     destination.branch().ifPresent(BranchNames::refOf);
     upstream = Upstream.of(publication.checkout(), publication.config(), destination.remote());
@@ -51,7 +51,7 @@ final class Route {
             .map(
                 url -> Upstream.rewritten(publication.config(), url, publication.checkout().root()))
             .or(() -> home)
-            .orElseThrow(Route::nowhereToPush);
+            .orElseThrow(PushRoute::nowhereToPush);
     otherRepository = home.filter(address::isSameRepositoryAs).isEmpty();
     Remote source = home.isPresent() ? remotes.source(home.get(), address) : null;
     if (source == null) {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A forge's answer, and what it means for the user. */
-record Reply(HttpResponse<String> response, WebUrl collection, Token token) {
+record ForgeReply(HttpResponse<String> response, WebUrl collection, Token token) {
   static final ObjectMapper JSON = new ObjectMapper();
   static final String CHECK_ADDRESS = "Check that --forge and --forge-api describe this server.";
   private static final String NEEDED_RIGHTS =
@@ -117,7 +117,7 @@ record Reply(HttpResponse<String> response, WebUrl collection, Token token) {
       return Stream.of(node.asText());
     }
     if (node.isArray()) {
-      return node.valueStream().flatMap(Reply::sentences);
+      return node.valueStream().flatMap(ForgeReply::sentences);
     }
     if (node.has("message")) {
       return sentences(node.path("message"));

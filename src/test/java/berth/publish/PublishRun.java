@@ -25,7 +25,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One publish of a project, with none of the machine's Git settings. */
-public final class Run {
+public final class PublishRun {
   private final Path root;
   private final Set<Permission> permissions = EnumSet.noneOf(Permission.class);
   private final Map<String, String> environment = new HashMap<>();
@@ -36,49 +36,49 @@ public final class Run {
   private Optional<String> repository = Optional.empty();
   private Optional<String> branch = Optional.empty();
 
-  Run(Path root) {
+  PublishRun(Path root) {
     this.root = root;
     environment.put("GIT_CONFIG_NOSYSTEM", "1");
     environment.put("PATH", System.getenv("PATH"));
     environment.put("HOME", root.resolveSibling("home").toString());
   }
 
-  public Run(Sandbox sandbox) {
+  public PublishRun(Sandbox sandbox) {
     this(sandbox.root());
   }
 
-  Run allow(Permission permission) {
+  PublishRun allow(Permission permission) {
     permissions.add(permission);
     return this;
   }
 
-  public Run env(String name, String value) {
+  public PublishRun env(String name, String value) {
     environment.put(name, value);
     return this;
   }
 
-  Run region(String name) {
+  PublishRun region(String name) {
     regions = Set.of(name);
     return this;
   }
 
-  Run dry() {
+  PublishRun dry() {
     dryRun = true;
     return this;
   }
 
-  public Run repo(Object url) {
+  public PublishRun repo(Object url) {
     repository = Optional.of(url.toString());
     return this;
   }
 
-  Run branch(String name) {
+  PublishRun branch(String name) {
     branch = Optional.of(name);
     return this;
   }
 
   /** Does something once, after the first compile has read its files. */
-  Run racing(Callable<?> other) {
+  PublishRun racing(Callable<?> other) {
     AtomicBoolean done = new AtomicBoolean();
     meanwhile =
         () -> {
