@@ -14,9 +14,7 @@ import berth.publish.Review;
 import berth.publish.forge.Forge;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -66,8 +64,8 @@ final class PublishCommand implements Command {
     value(spec, "--pull-request-branch", "NAME", "The branch that berth keeps its proposal on.");
     spec.usageMessage()
         .footer(
-            "%nHTTPS uses the token in BERTH_GIT_TOKEN. SSH uses ~/.ssh, or the files in"
-                + " BERTH_SSH_KEY and BERTH_SSH_KNOWN_HOSTS.");
+            "%nIt needs git. HTTPS uses BERTH_GIT_TOKEN or Git's credential helpers. SSH uses"
+                + " ~/.ssh, or the files in BERTH_SSH_KEY and BERTH_SSH_KNOWN_HOSTS.");
   }
 
   private static void value(CommandSpec spec, String name, String label, String description) {
@@ -78,12 +76,8 @@ final class PublishCommand implements Command {
   public Outcome run(Project project, ParseResult arguments) {
     Diagnostics warnings = new Diagnostics();
     Publisher publisher =
-        new Publisher(
-            project,
-            permissions(arguments),
-            isOn(arguments, "--dry-run"),
-            Clock.system(ZoneId.systemDefault()),
-            warnings);
+        new Publisher(project, permissions(arguments), isOn(arguments, "--dry-run"), warnings);
+
     return new Outcome(new PublishReport(publish(publisher, arguments)), warnings.list());
   }
 

@@ -15,7 +15,13 @@ final class PublishWarmup {
     startRepository(target);
     // The user's own settings might sign the commits or send them somewhere.
     Map<String, String> environment =
-        Map.of("HOME", project.toString(), "GIT_CONFIG_NOSYSTEM", "1");
+        Map.of(
+            "HOME",
+            project.toString(),
+            "GIT_CONFIG_NOSYSTEM",
+            "1",
+            "PATH",
+            System.getenv().getOrDefault("PATH", ""));
     Cli cli = new Cli(project, new Console(System.out, System.err, false, false, environment));
     String repo = "--repo=" + target;
     for (int run = 0; run < 2; run++) {

@@ -72,8 +72,8 @@ public final class Checkout implements AutoCloseable {
     return new Failure(
         Code.GIT_FAILED,
         "cannot use the Git repository: " + Words.printable(cause.toString()),
-        "Check its permissions and free space, and run `git fsck`. berth cannot read a split or"
-            + " sparse index, or fetch what a partial clone left out.");
+        "Check its permissions and free space, and run `git fsck`. berth cannot fetch what"
+            + " a partial clone left out.");
   }
 
   public Repository repository() {
@@ -125,6 +125,8 @@ public final class Checkout implements AutoCloseable {
   }
 
   public @Nullable ObjectId tip(String ref) throws IOException {
+    // Git may have moved it since JGit last read the refs.
+    repository.getRefDatabase().refresh();
     Ref found = repository.exactRef(ref);
     return found == null ? null : found.getObjectId();
   }
@@ -173,5 +175,13 @@ public final class Checkout implements AutoCloseable {
     submodules.forEach(Checkout::close);
     reader.close();
     repository.close();
+  }
+
+  /** Whether some work tree of the repository has a branch checked out, given by its full name. */
+  public static boolean isInAnyWorkTree(GitProgram git, String ref) {
+    return git.run("worktree", "list", "--porcelain")
+        .succeeded()
+        .lines()
+        .anyMatch(("branch " + ref)::equals);
   }
 }

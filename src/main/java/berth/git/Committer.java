@@ -1,52 +1,48 @@
 package berth.git;
 
 import java.io.IOException;
-import java.time.Clock;
-import java.util.Locale;
-import java.util.Optional;
 import org.eclipse.jgit.lib.CommitBuilder;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.PersonIdent;
-import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.util.RawParseUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Makes commits in the name, and with the signature, that Git's config asks for. */
-public record Committer(Repository repository, GitConfig config, Clock clock) {
-  public byte[] commit(ObjectId tree, @Nullable ObjectId parent, String message)
+/** Makes commits in the name, and with the signature, that Git would give them. */
+public record Committer(GitProgram git, GitConfig config) {
+  /** Adds the commit to the objects, which hold its tree. {@code history} has the parent. */
+  public ObjectId commit(
+      NewObjects objects,
+      ObjectId tree,
+      @Nullable ObjectId parent,
+      ObjectReader history,
+      String message)
       throws IOException {
+    GitProgram named = withDefaultIdentity();
+    if (config.isOn("commit.gpgSign")) {
+      return objects.add(
+          Constants.OBJ_COMMIT,
+          new CommitSigner(named, config).commit(objects, tree, parent, history, message));
+    }
     CommitBuilder commit = new CommitBuilder();
     commit.setTreeId(tree);
     if (parent != null) {
       commit.setParentId(parent);
     }
-    commit.setAuthor(person("author", "committer"));
-    commit.setCommitter(identity());
+    commit.setAuthor(
+        RawParseUtils.parsePersonIdent(named.run("var", "GIT_AUTHOR_IDENT").succeeded()));
+    commit.setCommitter(
+        RawParseUtils.parsePersonIdent(named.run("var", "GIT_COMMITTER_IDENT").succeeded()));
     commit.setMessage(message);
-    new Signature(repository, config).addTo(commit);
-    return commit.build();
+    return objects.add(Constants.OBJ_COMMIT, commit.build());
   }
 
-  public PersonIdent identity() {
-    return person("committer", "author");
-  }
-
-  /**
-   * Where Git would give up or guess from the host's name, the other role stands in, then berth.
-   */
-  private PersonIdent person(String role, String other) {
-    String name = detail(role, "name").or(() -> detail(other, "name")).orElse("berth");
-    String email =
-        detail(role, "email")
-            .or(() -> config.variable("EMAIL"))
-            .or(() -> detail(other, "email"))
-            .orElse("berth@localhost");
-    return new PersonIdent(name, email, clock.instant(), clock.getZone());
-  }
-
-  private Optional<String> detail(String role, String field) {
-    return config
-        .variable(("GIT_" + role + "_" + field).toUpperCase(Locale.ROOT))
-        .or(() -> config.get(role, field))
-        .or(() -> config.get("user", field));
+  /** A job often has no identity. Every other setting and variable for one outranks these two. */
+  private GitProgram withDefaultIdentity() {
+    GitProgram named =
+        config.get("user", "name").isPresent() ? git : git.withSetting("user.name", "berth");
+    return config.get("user", "email").isPresent()
+        ? named
+        : named.withSetting("user.email", config.variable("EMAIL").orElse("berth@localhost"));
   }
 }

@@ -1,53 +1,40 @@
 package berth.git;
 
-import berth.diagnostic.Code;
-import berth.diagnostic.Failure;
-import berth.diagnostic.Words;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.eclipse.jgit.errors.ConfigInvalidException;
-import org.eclipse.jgit.errors.InvalidPatternException;
-import org.eclipse.jgit.ignore.IMatcher;
 import org.eclipse.jgit.lib.Config;
-import org.eclipse.jgit.storage.file.FileBasedConfig;
-import org.eclipse.jgit.util.FS;
-import org.eclipse.jgit.util.StringUtils;
 
-/**
- * Git's settings, from its files and the environment. JGit alone knows neither {@code includeIf},
- * where work identities and CI credentials are kept, nor the {@code GIT_CONFIG_*} variables.
- */
+/** Git's settings and credentials, as {@code git} itself gives them. */
 public final class GitConfig {
-  private static final int DEEPEST_INCLUDE = 10;
+  private final GitProgram git;
+  private final Config values = new Config();
 
-  private final Checkout checkout;
-  private final Map<String, String> environment;
-  private Config values = new Config();
-
-  private GitConfig(Checkout checkout, Map<String, String> environment) {
-    this.checkout = checkout;
-    this.environment = environment;
-  }
-
-  public static GitConfig of(Checkout checkout, Map<String, String> environment)
-      throws IOException {
-    GitConfig config = new GitConfig(checkout, environment);
-    // JGit expands ~ in included files and signing keys by this.
-    FS.DETECTED.setUserHome(config.home().toFile());
-    for (Path file : config.files()) {
-      config.read(file, 0);
+  public GitConfig(GitProgram git) {
+    this.git = git;
+    Map<String, List<String>> byKey = new LinkedHashMap<>();
+    for (String setting : GitProgram.records(git.run("config", "--list", "-z").succeeded())) {
+      String[] parts = setting.split("\n", 2);
+      byKey
+          .computeIfAbsent(parts[0], key -> new ArrayList<>())
+          .add(parts.length == 2 ? parts[1] : "true");
     }
-    config.readVariables();
-    return config;
+    byKey.forEach(this::keep);
   }
 
+  private void keep(String key, List<String> all) {
+    int first = key.indexOf('.');
+    int last = key.lastIndexOf('.');
+    if (first > 0) {
+      String subsection = first == last ? null : key.substring(first + 1, last);
+      values.setStringList(key.substring(0, first), subsection, key.substring(last + 1), all);
+    }
+  }
+
+  /** All of them, for the parts of JGit that take settings. */
   public Config values() {
     return values;
   }
@@ -56,135 +43,47 @@ public final class GitConfig {
     return Optional.ofNullable(values.getString(section, null, name)).filter(v -> !v.isBlank());
   }
 
+  boolean isOn(String key) {
+    return query("--type=bool", "--get", key).equals(Optional.of("true"));
+  }
+
+  /**
+   * The value of {@code http.NAME} for a URL, as a {@code bool} or a {@code path}. It may be empty.
+   */
+  public Optional<String> http(String name, String type, String url) {
+    return query("--type=" + type, "--get-urlmatch", "http." + name, url);
+  }
+
+  private Optional<String> query(String... options) {
+    String[] arguments =
+        Stream.concat(Stream.of("config", "-z"), Stream.of(options)).toArray(String[]::new);
+    return GitProgram.records(git.run(arguments).found()).stream().findFirst();
+  }
+
+  /** What the credential helpers have for a URL, as {@code user:password}. */
+  public Optional<String> login(String url, Optional<String> user) {
+    String name =
+        user.filter(text -> !text.contains("\n")).map(text -> "username=" + text + "\n").orElse("");
+    // Git fails when no helper answers, because it may not ask on the terminal.
+    String answer = git.feed("url=" + url + "\n" + name, "credential", "fill").output;
+    return field(answer, "password=")
+        .map(password -> field(answer, "username=").orElse("") + ":" + password);
+  }
+
+  private static Optional<String> field(String answer, String prefix) {
+    return answer
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .map(line -> line.substring(prefix.length()))
+        .findFirst();
+  }
+
   /** An environment variable, unless it is empty, as CI leaves a secret that is not set. */
   public Optional<String> variable(String name) {
-    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    return Optional.ofNullable(environment().get(name)).filter(value -> !value.isBlank());
   }
 
   public Map<String, String> environment() {
-    return environment;
-  }
-
-  public boolean hasProgram(String name) {
-    return Stream.of(variable("PATH").orElse("").split(File.pathSeparator))
-        .anyMatch(folder -> !folder.isEmpty() && Files.isExecutable(Path.of(folder, name)));
-  }
-
-  public Path home() {
-    return Path.of(variable("HOME").orElse(System.getProperty("user.home")));
-  }
-
-  public Path expand(String path, Path from) {
-    return path.startsWith("~/") ? home().resolve(path.substring(2)) : from.resolve(path);
-  }
-
-  /** From the weakest to the strongest. */
-  private List<Path> files() {
-    List<Path> files = new ArrayList<>();
-    String noSystem = variable("GIT_CONFIG_NOSYSTEM").orElse("false");
-    if (!Boolean.TRUE.equals(StringUtils.toBooleanOrNull(noSystem))) {
-      files.add(Path.of(variable("GIT_CONFIG_SYSTEM").orElse("/etc/gitconfig")));
-    }
-    Optional<String> global = variable("GIT_CONFIG_GLOBAL");
-    if (global.isPresent()) {
-      files.add(Path.of(global.get()));
-    } else {
-      Path xdg = variable("XDG_CONFIG_HOME").map(Path::of).orElse(home().resolve(".config"));
-      files.add(xdg.resolve("git/config"));
-      files.add(home().resolve(".gitconfig"));
-    }
-    files.add(checkout.commonFolder().resolve("config"));
-    if (checkout.repository().getConfig().getBoolean("extensions", "worktreeConfig", false)) {
-      files.add(checkout.gitFolder().resolve("config.worktree"));
-    }
-    return files;
-  }
-
-  private void read(Path path, int depth) throws IOException {
-    if (!Files.isRegularFile(path) || !Files.isReadable(path) || depth > DEEPEST_INCLUDE) {
-      return;
-    }
-    Config own = load(new Config(), path);
-    values = load(values, path);
-    Path folder = path.toAbsolutePath().resolveSibling("");
-    for (String condition : own.getSubsections("includeIf")) {
-      if (holds(condition, folder)) {
-        for (String included : own.getStringList("includeIf", condition, "path")) {
-          read(expand(included, folder), depth + 1);
-        }
-      }
-    }
-  }
-
-  private static Config load(Config weaker, Path path) throws IOException {
-    FileBasedConfig file = new FileBasedConfig(weaker, path.toFile(), FS.DETECTED);
-    try {
-      file.load();
-      return file;
-    } catch (ConfigInvalidException e) {
-      // JGit's own words may quote a line that holds a credential.
-      throw new Failure(
-          Code.GIT_FAILED,
-          Words.printable(path.toString()) + " is not a valid Git config",
-          "`git config --list` shows the line.");
-    }
-  }
-
-  private boolean holds(String condition, Path folder) throws IOException {
-    String[] parts = condition.split(":", 2);
-    String pattern = parts.length < 2 ? "" : parts[1].endsWith("/") ? parts[1] + "**" : parts[1];
-    if (pattern.startsWith("~/") || pattern.startsWith("./")) {
-      Path start = pattern.startsWith("~") ? home() : folder;
-      pattern = (Files.exists(start) ? start.toRealPath() : start) + pattern.substring(1);
-    }
-    String gitFolder = checkout.gitFolder().toRealPath().toString();
-    String anywhere = pattern.startsWith("/") ? pattern : "/**/" + pattern;
-    return switch (parts[0]) {
-      case "gitdir" -> matches(anywhere, gitFolder);
-      case "gitdir/i" ->
-          matches(StringUtils.toLowerCase(anywhere), StringUtils.toLowerCase(gitFolder));
-      case "onbranch" -> matches("/" + pattern, "/" + checkout.branch().orElse(""));
-      case "hasconfig" -> hasRemote(pattern);
-      default -> false;
-    };
-  }
-
-  private boolean hasRemote(String condition) {
-    String key = "remote.*.url:";
-    Config local = checkout.repository().getConfig();
-    return condition.startsWith(key)
-        && local.getSubsections("remote").stream()
-            .map(name -> local.getString("remote", name, "url"))
-            .anyMatch(url -> matches("/" + condition.substring(key.length()), "/" + url));
-  }
-
-  private static boolean matches(String glob, String path) {
-    try {
-      return IMatcher.createPathMatcher(glob.replace("//", "/"), false)
-          .matches(path.replace("//", "/"), true, true);
-    } catch (InvalidPatternException e) {
-      return false;
-    }
-  }
-
-  private void readVariables() {
-    int count =
-        variable("GIT_CONFIG_COUNT")
-            .filter(n -> n.matches("\\d{1,4}"))
-            .map(Integer::parseInt)
-            .orElse(0);
-    for (int i = 0; i < count; i++) {
-      String key = environment.getOrDefault("GIT_CONFIG_KEY_" + i, "");
-      int first = key.indexOf('.');
-      int last = key.lastIndexOf('.');
-      if (first > 0) {
-        values = new Config(values);
-        values.setString(
-            key.substring(0, first),
-            first == last ? null : key.substring(first + 1, last),
-            key.substring(last + 1),
-            environment.getOrDefault("GIT_CONFIG_VALUE_" + i, ""));
-      }
-    }
+    return git.environment();
   }
 }

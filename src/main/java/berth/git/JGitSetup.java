@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps JGit from exploring the machine. Left alone, it runs {@code git} to find the system's
  * config, spends seconds measuring the file system's clock, and saves the result in the home
- * folder. {@link GitConfig} reads the user's settings instead.
+ * folder. {@link GitConfig} asks Git for the user's settings instead.
  */
 final class JGitSetup extends SystemReader.Delegate {
   private JGitSetup() {

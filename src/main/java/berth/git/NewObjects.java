@@ -1,6 +1,7 @@
 package berth.git;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.Deflater;
@@ -31,8 +32,15 @@ public final class NewObjects {
     return id;
   }
 
+  boolean areFew() {
+    return objects.size() <= MOST_LOOSE;
+  }
+
+  /** Only for a temporary repository: JGit does not heed {@code core.sharedRepository}. */
   public void writeTo(Repository repository) throws IOException {
-    try (ObjectInserter inserter = inserter(repository)) {
+    try (PackInserter inserter =
+        ((ObjectDirectory) repository.getObjectDatabase()).newPackInserter()) {
+      inserter.setCompressionLevel(Deflater.BEST_SPEED);
       for (Content content : objects.values()) {
         inserter.insert(content.type(), content.bytes());
       }
@@ -40,13 +48,12 @@ public final class NewObjects {
     }
   }
 
-  private ObjectInserter inserter(Repository repository) {
-    if (objects.size() > MOST_LOOSE
-        && repository.getObjectDatabase() instanceof ObjectDirectory directory) {
-      PackInserter pack = directory.newPackInserter();
-      pack.setCompressionLevel(Deflater.BEST_SPEED);
-      return pack;
+  /** All of them as a pack file. */
+  byte[] pack() throws IOException {
+    try (ScratchRepository scratch = new ScratchRepository(null)) {
+      writeTo(scratch.repository());
+      ObjectDirectory store = (ObjectDirectory) scratch.repository().getObjectDatabase();
+      return Files.readAllBytes(store.getPacks().iterator().next().getPackFile().toPath());
     }
-    return repository.newObjectInserter();
   }
 }

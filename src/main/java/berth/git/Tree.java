@@ -126,4 +126,9 @@ public final class Tree {
       }
     }
   }
+
+  /** The store that the commit is in. */
+  public ObjectReader reader() {
+    return reader;
+  }
 }

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +132,9 @@ final class Changeset {
 
   /** Makes the commit, among the edit's objects. */
   ObjectId commit() throws IOException {
-    byte[] commit = publication.committer().commit(tree, parent, text().full());
-    return edit.objects().add(Constants.OBJ_COMMIT, commit);
+    return publication
+        .committer()
+        .commit(edit.objects(), tree, parent, parentTree.reader(), text().full());
   }
 
   /** Ends the publish with this change, and passes on its warnings. */

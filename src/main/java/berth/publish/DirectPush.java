@@ -8,6 +8,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import berth.git.CheckoutWriter;
 import berth.source.Snapshot;
 import java.io.IOException;
 import java.util.Optional;
@@ -112,10 +113,9 @@ record DirectPush(Publication publication, PushRoute route) {
   private void track(ObjectId tip) throws IOException {
     String name = route.upstream.orElseThrow().trackingRef(route.branch);
     ObjectId tracked = publication.checkout().tip(name);
-    try (Locks locks = Locks.of(publication.checkout())) {
-      LocalRef ref = new LocalRef(publication, locks, name);
-      if (tracked != null && !tracked.equals(tip) && ref.lockAt(tracked)) {
-        ref.move(tracked, tip, "update by berth publish");
+    if (tracked != null && !tracked.equals(tip)) {
+      try (CheckoutWriter writer = CheckoutWriter.open(publication.checkout(), publication.git())) {
+        writer.move(name, tracked, tip, "update by berth publish");
       }
     }
   }

@@ -9,14 +9,14 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.BranchNames;
 import berth.git.Checkout;
+import berth.git.CheckoutWriter;
+import berth.git.StagedFile;
 import berth.project.OutputFolder;
 import berth.source.Snapshot;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class LocalCommit {
     String branch = Repository.shortenRefName(ref);
     for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
       Changeset change = plan();
-      boolean restage = checkedOut && IndexEdit.isNeeded(publication, change);
+      boolean restage = checkedOut && !IndexEdit.of(publication, change).isEmpty();
       if (publication.dryRun()) {
         return change.report(change.isEmpty() ? UNCHANGED : PENDING, branch, null);
       }
@@ -88,33 +88,27 @@ final class LocalCommit {
    * as after {@code berth compile} and {@code git add}, and the next run commits them.
    */
   boolean land(Changeset change, @Nullable ObjectId commit) throws IOException {
-    try (Locks locks = Locks.of(checkout)) {
+    try (CheckoutWriter writer = CheckoutWriter.open(checkout, publication.git())) {
       if (checkedOut) {
-        locks.lock(IndexEdit.fileOf(publication));
+        writer.awaitIndex();
         checkout.requireNothingUnfinished();
         if (!ref.equals(checkout.headRef())) {
           throw new Failure(
               Code.REPOSITORY_BUSY, "another branch was checked out meanwhile", "Run again.");
         }
       }
-      LocalRef branch = new LocalRef(publication, locks, ref);
-      if (!branch.lockAt(change.parent)) {
+      if (!Objects.equals(checkout.tip(ref), change.parent)) {
         return false;
       }
-      Path index = locks.draft("index");
-      boolean restage = checkedOut && IndexEdit.prepare(publication, change, index);
+      Map<String, StagedFile> entries = checkedOut ? IndexEdit.of(publication, change) : Map.of();
       if (commit != null) {
-        change.edit.objects().writeTo(checkout.repository());
+        writer.add(change.edit.objects());
       }
       writeWorkTree(change);
-      if (restage) {
-        Locks.replace(IndexEdit.fileOf(publication), index);
+      if (!entries.isEmpty()) {
+        writer.stage(entries);
       }
-      if (commit != null) {
-        branch.move(change.parent, commit, "berth publish");
-      }
-      Files.deleteIfExists(index);
-      return true;
+      return commit == null || writer.move(ref, change.parent, commit, "berth publish");
     }
   }
 
@@ -133,21 +127,11 @@ final class LocalCommit {
           "the branch " + branch + " cannot exist beside one that its name extends or begins",
           "Choose another name.");
     }
-    for (Path folder : gitFolders()) {
-      Path head = folder.resolve("HEAD");
-      if (Files.exists(head) && Files.readString(head).strip().equals("ref: " + ref)) {
-        throw new Failure(
-            Code.REPOSITORY_BUSY,
-            branch + " is checked out in another work tree",
-            "Publish there, or check out another branch there.");
-      }
-    }
-  }
-
-  private List<Path> gitFolders() throws IOException {
-    Path linked = checkout.commonFolder().resolve("worktrees");
-    try (Stream<Path> folders = Files.isDirectory(linked) ? Files.list(linked) : Stream.empty()) {
-      return Stream.concat(Stream.of(checkout.commonFolder()), folders).toList();
+    if (Checkout.isInAnyWorkTree(publication.git(), ref)) {
+      throw new Failure(
+          Code.REPOSITORY_BUSY,
+          branch + " is checked out in another work tree",
+          "Publish there, or check out another branch there.");
     }
   }
 }

@@ -4,14 +4,15 @@ import berth.diagnostic.Diagnostics;
 import berth.git.Checkout;
 import berth.git.Committer;
 import berth.git.GitConfig;
+import berth.git.GitProgram;
 import berth.source.TrackedProject;
 import java.util.Set;
 
 /** One run of {@code berth publish} in an open checkout. */
 record Publication(
     TrackedProject project,
+    GitProgram git,
     GitConfig config,
-    Committer committer,
     Set<Permission> permissions,
     boolean dryRun,
     Diagnostics warnings) {
@@ -26,5 +27,9 @@ record Publication(
   /** The folder of overlays, from the top of the repository. */
   String out() {
     return project.out();
+  }
+
+  Committer committer() {
+    return new Committer(git, config);
   }
 }

@@ -2,13 +2,12 @@ package berth.publish;
 
 import berth.diagnostic.Diagnostics;
 import berth.git.Checkout;
-import berth.git.Committer;
 import berth.git.GitConfig;
+import berth.git.GitProgram;
 import berth.git.transport.Remotes;
 import berth.project.Project;
 import berth.source.TrackedProject;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,11 +17,7 @@ import java.util.Set;
  * that tip, or else begin again. Every refusal comes before the last step, so it writes nothing.
  */
 public record Publisher(
-    Project project,
-    Set<Permission> permissions,
-    boolean dryRun,
-    Clock clock,
-    Diagnostics warnings) {
+    Project project, Set<Permission> permissions, boolean dryRun, Diagnostics warnings) {
 
   private interface Work {
     Published of(Publication publication) throws IOException;
@@ -50,24 +45,21 @@ public record Publisher(
           try (Remotes remotes =
               new Remotes(publication.checkout(), publication.config(), limits.silence())) {
             PushRoute route = new PushRoute(publication, destination, remotes);
-            return new ReviewedPush(publication, route, review).run(limits.attempts());
+            return new ReviewedPush(publication, route, review).run(limits);
           }
         });
   }
 
   private Published deliver(Work work) {
     try (Checkout checkout = Checkout.holding(project.root())) {
-      if (!dryRun) {
-        Locks.recover(checkout);
-      }
+
       checkout.requireNothingUnfinished();
-      GitConfig config = GitConfig.of(checkout, project.environment());
-      Committer committer = new Committer(checkout.repository(), config, clock);
+      GitProgram git = GitProgram.in(checkout, project.environment());
       return work.of(
           new Publication(
               new TrackedProject(project, checkout),
-              config,
-              committer,
+              git,
+              new GitConfig(git),
               permissions,
               dryRun,
               warnings));

@@ -16,12 +16,8 @@ public record PushLimits(int attempts, Duration silence) {
   /** Sleeps for a random time that grows, so that publishers that collided drift apart. */
   static void pauseAfter(int attempt) {
     long most = FIRST_PAUSE_MILLIS << Math.min(attempt - 1, MOST_DOUBLINGS);
-    sleep(ThreadLocalRandom.current().nextLong(most / 4, most));
-  }
-
-  static void sleep(long millis) {
     try {
-      Thread.sleep(millis);
+      Thread.sleep(ThreadLocalRandom.current().nextLong(most / 4, most));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

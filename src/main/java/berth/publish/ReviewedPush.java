@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -49,9 +50,10 @@ final class ReviewedPush {
     this.review = review;
   }
 
-  Published run(int mostAttempts) throws IOException {
+  Published run(PushLimits limits) throws IOException {
     // A dry run needs no token for the forge; any other checks its settings before it pushes.
-    Optional<Forge> forge = publication.dryRun() ? Optional.empty() : Optional.of(forge());
+    Optional<Forge> forge =
+        publication.dryRun() ? Optional.empty() : Optional.of(forge(limits.silence()));
     String head = review.headBranch().orElseGet(this::defaultHead);
     if (head.equals(route.branch) || route.isSourceBranch(head)) {
       throw new Failure(
@@ -59,7 +61,7 @@ final class ReviewedPush {
           "berth rewrites the pull request's branch, so that cannot be " + Words.printable(head),
           "Pass --pull-request-branch another name.");
     }
-    Rejections rejections = new Rejections(route, mostAttempts);
+    Rejections rejections = new Rejections(route, limits.attempts());
     while (true) {
       // Read before the policies, for the reason that PushRoute.plan gives.
       ObjectId proposed = route.fetch(head, DEPTH);
@@ -89,7 +91,7 @@ final class ReviewedPush {
     }
   }
 
-  private Forge forge() {
+  private Forge forge(Duration timeout) {
     URI page = route.target.address.webUrl();
     String token =
         publication
@@ -106,7 +108,8 @@ final class ReviewedPush {
                         Code.USAGE,
                         "a pull request needs a token for the forge",
                         "Set " + HttpAccess.TOKEN + " to one that may open pull requests."));
-    return Forge.of(page, review.forge(), review.api(), token, api -> clientFor(api, page));
+    return Forge.of(
+        page, review.forge(), review.api(), token, timeout, api -> clientFor(api, page));
   }
 
   /** Git's settings for the repository also hold for an API on the same server. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.testbed.Programs;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A checkout for the real git and the real berth, with a home folder of its own beside it. */
 record Clone(Path root, Map<String, Object> environment) {
@@ -136,9 +139,15 @@ record Clone(Path root, Map<String, Object> environment) {
     words.add(Path.of(System.getProperty("java.home"), "bin", "java"));
     words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     words.add("-Djava.io.tmpdir=" + environment.get("HOME"));
-    words.addAll(List.of("-cp", System.getProperty("java.class.path"), "berth.cli.Main"));
+    words.addAll(List.of("-cp", classPath(), "berth.cli.Main"));
     words.addAll(List.of(arguments));
     return Programs.command(words).in(root).env(environment);
+  }
+
+  private static String classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .map(entry -> new File(entry).getAbsolutePath())
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   /** Publishes, which has to succeed. */

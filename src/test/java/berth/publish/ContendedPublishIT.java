@@ -125,7 +125,7 @@ class ContendedPublishIT {
 
   /**
    * Kills 25 local commits and 25 pushes. Half of the moments are spread over a whole run, and half
-   * over its last part, where it holds Git's locks.
+   * over its last part, where it writes.
    */
   @ParameterizedTest
   @ValueSource(strings = {"--format=text", "--push"})
@@ -133,7 +133,7 @@ class ContendedPublishIT {
     boolean pushes = option.equals("--push");
     String url = gitea.createRepository("killed-" + pushes).authenticatedUrl();
     Clone repo = Clone.project(folder.resolve("repo"), REGIONS).pushTo(url);
-    Path lock = repo.root().resolve(".git/index.lock");
+    Path lock = repo.root().resolve("overlays/.berth-lock");
     repo.write("notes", "staged").git("add", "notes");
     repo.berth("publish", option).output();
 
@@ -145,7 +145,7 @@ class ContendedPublishIT {
     assertThat(whole.waitFor()).isZero();
     long end = System.nanoTime();
 
-    int locksLeft = 0;
+    int whileWriting = 0;
     for (int i = 0; i < KILLS; i++) {
       String pool = "pool-" + i + "-of-all";
       String policies = edit(repo, pool, pushes);
@@ -155,7 +155,8 @@ class ContendedPublishIT {
       }
       doomed.waitFor((i % 2 == 0 ? end - locked : end - start) * i / KILLS, TimeUnit.NANOSECONDS);
       doomed.destroyForcibly().waitFor();
-      locksLeft += Files.exists(lock) ? 1 : 0;
+      whileWriting +=
+          repo.git("--no-optional-locks", "status", "--porcelain").contains("overlays") ? 1 : 0;
 
       repo.berth("publish", option).output();
 
@@ -164,13 +165,13 @@ class ContendedPublishIT {
       assertThat(repo.git("grep", "-l", pool, "HEAD", "overlays")).hasLineCount(2 * REGIONS);
       assertThat(repo.git("status", "--porcelain")).isEqualTo("A  notes");
       assertThat(Sandbox.read(repo.root().resolve(".git")).keySet())
-          .noneMatch(path -> path.endsWith(".lock") && !path.startsWith("berth/"));
+          .noneMatch(path -> path.endsWith(".lock"));
       if (pushes) {
         assertThat(repo.git("ls-remote", "origin", "main"))
             .startsWith(repo.git("rev-parse", "HEAD"));
       }
     }
-    assertThat(locksLeft).as("kills that left Git's lock behind").isPositive();
+    assertThat(whileWriting).as("kills between the first write and the commit").isPositive();
     repo.git("fsck", "--strict");
     repo.berth("check").output();
   }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.diagnostic.Code;
-import berth.git.Checkout;
 import berth.git.Sandbox;
 import berth.publish.Published.Ending;
 import java.nio.file.Files;
@@ -189,21 +188,12 @@ class LocalCommitTest {
   }
 
   @Test
-  void clearsItsOwnLeftLocksButNeverGits() throws Exception {
-    Path lock = repo.root().resolve(".git/index.lock");
-    Map<String, String> atTheKill;
-    try (Checkout checkout = Checkout.holding(repo.root());
-        Locks locks = Locks.of(checkout)) {
-      locks.lock(checkout.gitFolder().resolve("index"));
-      atTheKill = Sandbox.read(repo.root().resolve(".git"));
-    }
-    repo.write(".git/berth/locks", atTheKill.get("berth/locks")).write(".git/index.lock", "");
-    assertThatThrownBy(new PublishRun(repo)::commit).hasMessageContaining("index.lock exists");
-    assertThat(lock).exists();
+  void waitsForGitsLockAndNeverRemovesIt() throws Exception {
+    repo.write(".git/index.lock", "");
 
-    repo.write(".git/berth/locks", atTheKill.get("berth/locks"));
-    repo.write(".git/index.lock", atTheKill.get("index.lock"));
-    assertThat(new PublishRun(repo).commit().outcome()).isEqualTo(Ending.COMMITTED);
-    assertThat(lock).doesNotExist();
+    assertThatThrownBy(new PublishRun(repo)::commit).hasMessageContaining("index.lock exists");
+
+    assertThat(repo.root().resolve(".git/index.lock")).exists();
+    assertThat(repo.root().resolve("overlays")).doesNotExist();
   }
 }

@@ -11,10 +11,7 @@ import berth.diagnostic.Failure;
 import berth.git.Sandbox;
 import berth.project.Project;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -118,7 +115,7 @@ public final class PublishRun {
   }
 
   private Publisher publisher() {
-    Clock clock = Clock.fixed(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
+
     ProjectFiles files = new ProjectFiles(root, path -> {});
     Project project =
         new Project(
@@ -132,6 +129,6 @@ public final class PublishRun {
                 meanwhile.run();
               }
             });
-    return new Publisher(project, permissions, dryRun, clock, warnings);
+    return new Publisher(project, permissions, dryRun, warnings);
   }
 }

@@ -39,14 +39,17 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
   private static final int SHORTEST_SECRET = 4;
 
   private final RemoteUrl address;
+  private final GitConfig config;
   private final String tokenVariable;
   private final Network network;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<String> secrets = new ArrayList<>();
+  private boolean askedHelpers;
 
   /** The token comes first, then a login in the URL, then {@code http.extraHeader}. */
   HttpAccess(RemoteUrl address, GitConfig config, String tokenVariable) {
     this.address = address;
+    this.config = config;
     this.tokenVariable = tokenVariable;
     HttpConfig http = new HttpConfig(config.values(), address.uri);
     this.network = new Network(address, config);
@@ -61,11 +64,21 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
         .variable(tokenVariable)
         .map(token -> user + ":" + token.strip())
         .or(() -> address.login)
-        .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)))
-        .ifPresent(value -> headers.put(AUTHORIZATION, value));
+        .ifPresent(this::logIn);
     headers.values().forEach(this::remember);
-    secrets.sort(Comparator.comparing(secret -> -secret.length()));
-    if (!headers.isEmpty() && address.isPlainHttpToAnotherMachine()) {
+    if (!headers.isEmpty()) {
+      requireEncryption();
+    }
+  }
+
+  private void logIn(String login) {
+    String header = "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+    headers.put(AUTHORIZATION, header);
+    remember(header);
+  }
+
+  private void requireEncryption() {
+    if (address.isPlainHttpToAnotherMachine()) {
       throw new Failure(
           Code.INSECURE_REMOTE,
           "credentials would travel unencrypted to " + address,
@@ -73,10 +86,30 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
     }
   }
 
+  /** Asks Git's credential helpers, once, unless a token or a password was given. */
+  private Optional<String> askHelpers() {
+    Optional<String> user =
+        address
+            .login
+            .filter(login -> login.endsWith(":"))
+            .map(login -> login.substring(0, login.length() - 1));
+    if (askedHelpers
+        || config.variable(tokenVariable).isPresent()
+        || (hasCredentials() && user.isEmpty())) {
+      return Optional.empty();
+    }
+    askedHelpers = true;
+    requireEncryption();
+    Optional<String> login = config.login(address.uri.toASCIIString(), user);
+    login.ifPresent(this::logIn);
+    return login;
+  }
+
   private void remember(String header) {
     String value = header.substring(header.indexOf(' ') + 1);
     secrets.add(value);
     passwordIn(header).ifPresent(secrets::add);
+    secrets.sort(Comparator.comparing(secret -> -secret.length()));
   }
 
   /** The token of a Basic header, which a URL may give as the user with no password. */
@@ -91,6 +124,7 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
 
   /** The token that Git is sent, for the forge's API on the same host. */
   public Optional<String> token() {
+    askHelpers();
     return Optional.ofNullable(headers.get(AUTHORIZATION))
         .map(header -> passwordIn(header).orElse(header.substring(header.indexOf(' ') + 1)));
   }
@@ -104,9 +138,14 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
     ((TransportHttp) transport).setHttpConnectionFactory(this);
     transport.setCredentialsProvider(
         new UsernamePasswordCredentialsProvider("", "") {
-          // JGit asks once the server has answered 401, and berth has nothing else to offer.
+          // JGit asks once the server has answered 401.
           @Override
           public boolean get(URIish uri, CredentialItem... items) {
+            Optional<String[]> login = askHelpers().map(text -> text.split(":", 2));
+            if (login.isPresent()) {
+              return new UsernamePasswordCredentialsProvider(login.get()[0], login.get()[1])
+                  .get(uri, items);
+            }
             String fault = hasCredentials() ? " refused the credentials" : " asks for credentials";
             throw new Failure(Code.REMOTE_FAILED, address + fault, remedy());
           }
@@ -135,7 +174,9 @@ public final class HttpAccess implements Access, HttpConnectionFactory {
 
   @Override
   public String remedy() {
-    return "Check the address, and that " + tokenVariable + " holds a token for that repository.";
+    return "Check the address, and that "
+        + tokenVariable
+        + " or a credential helper of Git's has a token for that repository.";
   }
 
   @Override

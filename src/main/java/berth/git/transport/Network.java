@@ -19,32 +19,47 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.Comparator;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
-import org.eclipse.jgit.lib.Config;
-import org.eclipse.jgit.transport.HttpConfig;
 import org.eclipse.jgit.transport.http.HttpConnection;
 import org.eclipse.jgit.transport.http.JDKHttpConnectionFactory;
 import org.eclipse.jgit.util.HttpSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The proxy and the certificate authorities that Git would use for an HTTPS address. */
-public record Network(RemoteUrl address, GitConfig config) {
+public final class Network {
   /** curl's, and so Git's. */
   private static final int USUAL_PROXY_PORT = 1080;
+
+  private final RemoteUrl address;
+  private final GitConfig config;
+  private final Optional<String> configuredProxy;
+  private final Optional<Path> authorities;
+  private final boolean verifies;
+
+  public Network(RemoteUrl address, GitConfig config) {
+    this.address = address;
+    this.config = config;
+    this.configuredProxy = setting("proxy", "path");
+    this.authorities =
+        config
+            .variable("GIT_SSL_CAINFO")
+            .or(() -> setting("sslCAInfo", "path"))
+            .filter(file -> !file.isBlank() && isHttps())
+            .map(Path::of);
+    this.verifies = !setting("sslVerify", "bool").equals(Optional.of("false"));
+  }
 
   /** A connection for Git's traffic. {@code javasProxy} is what Java's own settings ask for. */
   HttpConnection connect(URL url, @Nullable Proxy javasProxy) throws IOException {
     Proxy proxy = proxy().map(at -> new Proxy(Proxy.Type.HTTP, at)).orElse(javasProxy);
     HttpConnection connection = new JDKHttpConnectionFactory().create(url, proxy);
-    Optional<Path> authorities = authorities();
-    if (isHttps() && !new HttpConfig(config.values(), address.uri).isSslVerify()) {
+
+    if (!verifies) {
       HttpSupport.disableSslVerify(connection);
     } else if (authorities.isPresent()) {
       try {
@@ -60,7 +75,7 @@ public record Network(RemoteUrl address, GitConfig config) {
   public HttpClient.Builder client() {
     HttpClient.Builder client = HttpClient.newBuilder();
     proxy().ifPresent(at -> client.proxy(ProxySelector.of(at)));
-    Optional<Path> authorities = authorities();
+
     if (authorities.isPresent()) {
       try {
         SSLContext tls = SSLContext.getInstance("TLS");
@@ -75,7 +90,7 @@ public record Network(RemoteUrl address, GitConfig config) {
 
   /** None for plain HTTP, where the proxy would read the token. */
   Optional<InetSocketAddress> proxy() {
-    return setting("proxy")
+    return configuredProxy
         .or(() -> variableInEitherCase("https_proxy"))
         .filter(url -> !url.isBlank() && isHttps() && !isExempt())
         .map(Network::proxyAt);
@@ -113,28 +128,8 @@ public record Network(RemoteUrl address, GitConfig config) {
     return config.variable(name).or(() -> config.variable(name.toUpperCase(Locale.ROOT)));
   }
 
-  private Optional<Path> authorities() {
-    return config
-        .variable("GIT_SSL_CAINFO")
-        .or(() -> setting("sslCAInfo"))
-        .filter(file -> !file.isBlank() && isHttps())
-        .map(file -> config.expand(file, Path.of("")));
-  }
-
-  /** {@code http.URL.name} for the longest URL that fits, or else {@code http.name}. */
-  private Optional<String> setting(String name) {
-    Config values = config.values();
-    String url = address.uri + "/";
-    String longest =
-        values.getSubsections("http").stream()
-            .filter(prefix -> url.startsWith(prefix.endsWith("/") ? prefix : prefix + "/"))
-            .filter(prefix -> values.getStringList("http", prefix, name).length > 0)
-            .max(Comparator.comparing(String::length))
-            .orElse(null);
-    // An empty value, which turns a proxy off, is null here.
-    return Stream.of(values.getStringList("http", longest, name))
-        .map(value -> Objects.toString(value, ""))
-        .reduce((weaker, stronger) -> stronger);
+  private Optional<String> setting(String name, String type) {
+    return isHttps() ? config.http(name, type, address.uri.toASCIIString()) : Optional.empty();
   }
 
   private boolean isHttps() {

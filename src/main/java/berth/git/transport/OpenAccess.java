@@ -1,14 +1,13 @@
 package berth.git.transport;
 
-import berth.git.GitConfig;
 import org.eclipse.jgit.transport.Transport;
 
 /** A remote that needs no login: a folder, or a Git daemon. */
-record OpenAccess(RemoteUrl address, GitConfig config) implements Access {
+record OpenAccess(RemoteUrl address) implements Access {
   @Override
   public void configure(Transport transport) {
     // Unlike JGit's receiver, Git's runs the remote's hooks, and unlocks it if berth is killed.
-    if (address.protocol == RemoteUrl.Protocol.FOLDER && config.hasProgram("git")) {
+    if (address.protocol == RemoteUrl.Protocol.FOLDER) {
       transport.setOptionReceivePack("exec git receive-pack");
     }
   }

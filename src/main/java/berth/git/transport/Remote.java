@@ -4,10 +4,10 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.BranchNames;
+import berth.git.ScratchRepository;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -32,7 +32,6 @@ import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.util.FS;
-import org.eclipse.jgit.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,7 @@ public final class Remote implements AutoCloseable {
   public final Repository store;
   public final ObjectReader reader;
   private final Duration silence;
-  private final Path folder = Files.createTempDirectory("berth-").toRealPath();
+  private final ScratchRepository scratch;
   private final Set<ObjectId> known = new HashSet<>();
 
   /** Objects that the {@code clone} has are not fetched again. */
@@ -56,26 +55,17 @@ public final class Remote implements AutoCloseable {
     this.address = address;
     this.access = access;
     this.silence = silence;
-    Path path = folder.resolve("git");
-    Files.createDirectories(path.resolve("objects/pack"));
-    Files.createDirectories(path.resolve("refs"));
-    Files.writeString(path.resolve(Constants.HEAD), "ref: refs/heads/none\n");
-    FileRepositoryBuilder builder = new FileRepositoryBuilder().setBare().setGitDir(path.toFile());
+    this.scratch = new ScratchRepository(clone);
+    this.store = scratch.repository();
     if (clone != null) {
-      Path common = clone.getCommonDirectory().toPath();
-      builder.addAlternateObjectDirectory(common.resolve(Constants.OBJECTS).toFile());
-      if (Files.exists(common.resolve(Constants.SHALLOW))) {
-        Files.copy(common.resolve(Constants.SHALLOW), path.resolve(Constants.SHALLOW));
-      }
       Optional.ofNullable(clone.resolve(Constants.HEAD)).ifPresent(known::add);
     }
-    this.store = builder.build();
     this.reader = store.newObjectReader();
   }
 
   /** An empty folder that is removed on close. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(folder, "export-");
+    return scratch.newFolder();
   }
 
   public Optional<String> defaultBranch() throws IOException {
@@ -211,7 +201,6 @@ public final class Remote implements AutoCloseable {
   @Override
   public void close() throws IOException {
     reader.close();
-    store.close();
-    FileUtils.delete(folder.toFile(), FileUtils.RECURSIVE | FileUtils.IGNORE_ERRORS);
+    scratch.close();
   }
 }

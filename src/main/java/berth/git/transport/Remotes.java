@@ -43,7 +43,7 @@ public final class Remotes implements AutoCloseable {
     return switch (address.protocol) {
       case HTTP -> new HttpAccess(address, config, tokenVariable);
       case SSH -> new SshAccess(config);
-      case GIT, FOLDER -> new OpenAccess(address, config);
+      case GIT, FOLDER -> new OpenAccess(address);
     };
   }
 

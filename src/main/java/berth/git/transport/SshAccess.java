@@ -1,7 +1,6 @@
 package berth.git.transport;
 
 import berth.git.GitConfig;
-import berth.git.Passphrase;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import org.eclipse.jgit.transport.SshTransport;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.sshd.ServerKeyDatabase;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
+import org.eclipse.jgit.util.FS;
 
 /** Logs in with a key, to a host whose own key is known beforehand. */
 final class SshAccess implements Access {
@@ -50,8 +50,11 @@ final class SshAccess implements Access {
 
     BuiltIn(GitConfig config) {
       this.config = config;
-      setHomeDirectory(config.home().toFile());
-      setSshDirectory(config.home().resolve(".ssh").toFile());
+      File home = new File(config.variable("HOME").orElse(System.getProperty("user.home")));
+      // JGit expands ~ in ~/.ssh/config by this.
+      FS.DETECTED.setUserHome(home);
+      setHomeDirectory(home);
+      setSshDirectory(new File(home, ".ssh"));
     }
 
     @Override

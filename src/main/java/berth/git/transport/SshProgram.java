@@ -1,11 +1,15 @@
 package berth.git.transport;
 
 import berth.git.GitConfig;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.jgit.transport.CredentialsProvider;
 import org.eclipse.jgit.transport.RemoteSession;
 import org.eclipse.jgit.transport.RemoteSession2;
@@ -32,8 +36,18 @@ final class SshProgram extends SshSessionFactory {
     return config
         .variable("GIT_SSH_COMMAND")
         .or(() -> config.get("core", "sshCommand"))
-        .or(() -> config.variable("SSH_AUTH_SOCK").map(agent -> "ssh").filter(config::hasProgram))
+        .or(
+            () ->
+                config
+                    .variable("SSH_AUTH_SOCK")
+                    .filter(agent -> hasSsh(config))
+                    .map(agent -> "ssh"))
         .map(command -> new SshProgram(command, config));
+  }
+
+  private static boolean hasSsh(GitConfig config) {
+    return Stream.of(config.variable("PATH").orElse("").split(File.pathSeparator))
+        .anyMatch(folder -> !folder.isEmpty() && Files.isExecutable(Path.of(folder, "ssh")));
   }
 
   @Override

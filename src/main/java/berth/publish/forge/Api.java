@@ -2,6 +2,7 @@ package berth.publish.forge;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.diagnostic.Words;
 import berth.git.transport.Plaintext;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -23,16 +25,17 @@ import java.util.function.Function;
 final class Api {
   private static final int MOST_PAGES = 200;
   private static final int MOST_REDIRECTS = 3;
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(60);
 
   private final WebUrl collection;
   private final Token token;
+  private final Duration timeout;
   private final Consumer<Duration> sleep;
   private final HttpClient client;
 
   Api(
       WebUrl collection,
       String token,
+      Duration timeout,
       Function<URI, HttpClient.Builder> clients,
       Consumer<Duration> sleep) {
     if (Plaintext.leavesThisMachine(collection.scheme(), collection.host())) {
@@ -43,6 +46,7 @@ final class Api {
     }
     this.collection = collection;
     this.token = new Token(token);
+    this.timeout = timeout;
     this.sleep = sleep;
     HttpClient.Builder builder = clients.apply(URI.create(collection.first(0).toString()));
     if (collection.scheme().equals("http")) {
@@ -52,7 +56,6 @@ final class Api {
         builder
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
-            .connectTimeout(Duration.ofSeconds(15))
             .build();
   }
 
@@ -129,7 +132,7 @@ final class Api {
                 client
                     .sendAsync(request, BodyHandlers.ofString())
                     // The request's own timeout would not cover the body.
-                    .orTimeout(ANSWER_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .get(),
                 collection,
                 token);
@@ -137,6 +140,14 @@ final class Api {
           return reply;
         }
       } catch (ExecutionException e) {
+        if (e.getCause() instanceof TimeoutException) {
+          throw new Failure(
+              Code.TIMED_OUT,
+              collection.first(0)
+                  + " gave no answer in "
+                  + Words.count(timeout.toSeconds(), "second"),
+              "Check the network, or pass a longer --timeout.");
+        }
         if (!retries.waitedAfterOutage()) {
           throw unreachable(String.valueOf(e.getCause()));
         }

@@ -37,6 +37,7 @@ public final class Forge {
    *
    * @param kind needed unless the host's name tells it
    * @param apiUrl such as {@code https://host/api/v4}; needed unless it is at the usual place
+   * @param timeout how long an answer may take
    * @param clients gives the proxy and the authorities for the API's server
    */
   public static Forge of(
@@ -44,8 +45,9 @@ public final class Forge {
       Optional<Product> kind,
       Optional<URI> apiUrl,
       String token,
+      Duration timeout,
       Function<URI, HttpClient.Builder> clients) {
-    return of(repositoryWebUrl, kind, apiUrl, token, clients, Retries::sleep);
+    return of(repositoryWebUrl, kind, apiUrl, token, timeout, clients, Retries::sleep);
   }
 
   static Forge of(
@@ -53,10 +55,11 @@ public final class Forge {
       Optional<Product> kind,
       Optional<URI> apiUrl,
       String token,
+      Duration timeout,
       Function<URI, HttpClient.Builder> clients,
       Consumer<Duration> sleep) {
     Dialect dialect = dialect(repositoryWebUrl, kind, apiUrl);
-    return new Forge(dialect, new Api(dialect.pullRequests(), token, clients, sleep));
+    return new Forge(dialect, new Api(dialect.pullRequests(), token, timeout, clients, sleep));
   }
 
   static Dialect dialect(URI repositoryWebUrl, Optional<Product> kind, Optional<URI> apiUrl) {

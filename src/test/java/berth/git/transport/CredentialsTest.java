@@ -9,6 +9,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.git.Checkout;
 import berth.git.GitConfig;
+import berth.git.GitProgram;
 import berth.git.Sandbox;
 import berth.publish.PublishRun;
 import com.sun.net.httpserver.HttpHandler;
@@ -161,7 +162,8 @@ class CredentialsTest {
   @ValueSource(strings = {"http://host.invalid/r", "http://127.0.0.1.host.invalid/r"})
   void refusesToPrepareATokenForPlainHttp(String url) throws Exception {
     try (Checkout checkout = Checkout.holding(repo.root())) {
-      GitConfig config = GitConfig.of(checkout, Map.of("T", TOKEN, "HOME", folder.toString()));
+      GitConfig config =
+          new GitConfig(GitProgram.in(checkout, Map.of("T", TOKEN, "HOME", folder.toString())));
       assertThatThrownBy(() -> new HttpAccess(RemoteUrl.of(url, folder), config, "T"))
           .hasMessageContaining("unencrypted");
     }
@@ -209,7 +211,9 @@ class CredentialsTest {
             "no_proxy",
             exempt);
     try (Checkout checkout = Checkout.holding(repo.root())) {
-      return new Network(RemoteUrl.of(url, folder), GitConfig.of(checkout, environment)).proxy();
+      return new Network(
+              RemoteUrl.of(url, folder), new GitConfig(GitProgram.in(checkout, environment)))
+          .proxy();
     }
   }
 

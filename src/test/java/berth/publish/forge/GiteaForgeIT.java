@@ -7,6 +7,7 @@ import berth.diagnostic.Code;
 import berth.testbed.Gitea;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,7 @@ class GiteaForgeIT {
         Optional.of(Forge.Product.GITEA),
         Optional.empty(),
         token,
+        Duration.ofMinutes(1),
         api -> HttpClient.newBuilder());
   }
 }

@@ -39,6 +39,7 @@ abstract class MockForge implements AutoCloseable {
   volatile Runnable beforeCreating = () -> {};
   volatile UnaryOperator<Answer> afterCreating = answer -> answer;
   volatile String linkOrigin;
+  Duration timeout = Duration.ofMinutes(1);
 
   private final HttpServer server;
 
@@ -97,6 +98,7 @@ abstract class MockForge implements AutoCloseable {
         Optional.of(kind()),
         Optional.empty(),
         token,
+        timeout,
         api -> HttpClient.newBuilder(),
         pauses::add);
   }

@@ -7,6 +7,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,6 +57,7 @@ class SettingsTest {
                     Optional.ofNullable(kind),
                     Optional.ofNullable(api),
                     token,
+                    Duration.ofMinutes(1),
                     url -> HttpClient.newBuilder()));
     assertThat(fault.code()).isEqualTo(Code.FORGE_SETTINGS);
     assertThat(fault.toString()).contains(reason).doesNotContain("secret");

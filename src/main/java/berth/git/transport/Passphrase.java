@@ -1,4 +1,4 @@
-package berth.git;
+package berth.git.transport;
 
 import java.util.Arrays;
 import org.eclipse.jgit.transport.CredentialItem;
