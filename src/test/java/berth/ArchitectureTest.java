@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -102,5 +104,19 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.eclipse.jgit..", "com.fasterxml.jackson.databind..")
         .check(SOURCE);
+  }
+
+  @Test
+  void publishingsClassesShareNoNameWithOthers() {
+    Map<String, Long> uses =
+        SOURCE.stream()
+            .collect(Collectors.groupingBy(JavaClass::getSimpleName, Collectors.counting()));
+    assertThat(
+            SOURCE.stream()
+                .filter(type -> List.of("git", "source", "publish").contains(stageOf(type)))
+                .map(JavaClass::getSimpleName))
+        .isNotEmpty()
+        .filteredOn(name -> !name.isEmpty() && uses.get(name) > 1)
+        .isEmpty();
   }
 }

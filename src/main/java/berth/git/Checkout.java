@@ -132,10 +132,11 @@ public final class Checkout implements AutoCloseable {
   }
 
   /** Whether a commit is in the history of a tip. */
-  public boolean contains(@Nullable ObjectId tip, ObjectId commit) throws IOException {
+  public static boolean contains(Repository repository, @Nullable ObjectId tip, ObjectId commit)
+      throws IOException {
     try (RevWalk walk = new RevWalk(repository)) {
       return tip != null
-          && reader.has(commit)
+          && repository.getObjectDatabase().has(commit)
           && walk.isMergedInto(walk.parseCommit(commit), walk.parseCommit(tip));
     }
   }

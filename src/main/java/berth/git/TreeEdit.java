@@ -151,4 +151,11 @@ public final class TreeEdit {
     }
     return objects.add(Constants.OBJ_TREE, tree.toByteArray());
   }
+
+  /** The new id of each path that is written or removed; zero for the latter. */
+  public SortedMap<String, ObjectId> changes() {
+    SortedMap<String, ObjectId> changes = new TreeMap<>(written);
+    removed.forEach(path -> changes.put(path, ObjectId.zeroId()));
+    return changes;
+  }
 }

@@ -35,12 +35,35 @@ public record Drift(
       String path = file.getKey();
       if (!wanted.files().containsKey(path)
           && wanted.covers(path)
-          && isGenerated(file.getValue())) {
+          && isGenerated(file.getValue())
+          && isWhereBerthPutIt(path, existing)) {
         drift.leftOver.add(path);
       }
     }
     drift.leftOver.sort(null);
     return drift;
+  }
+
+  /**
+   * A user's copy of a generated file has the header too. berth's own are the kustomization in a
+   * folder that an app could have, the files that it lists, and a region's few others.
+   */
+  private static boolean isWhereBerthPutIt(String path, Map<String, String> existing) {
+    if (!Overlays.isPossible(path)) {
+      return false;
+    }
+    String folder = Overlays.folderOf(path);
+    String name = path.substring(folder.length() + 1);
+    String kustomization = existing.getOrDefault(folder + "/" + Overlays.KUSTOMIZATION, "");
+    return !folder.contains("/")
+        || name.equals(Overlays.KUSTOMIZATION)
+        || (isGenerated(kustomization)
+            && kustomization
+                .lines()
+                .anyMatch(
+                    line ->
+                        line.equals("- path: \"" + name + "\"")
+                            || line.strip().equals("- \"" + name + "\"")));
   }
 
   public static boolean isGenerated(String text) {

@@ -1,5 +1,6 @@
 package berth.overlay;
 
+import berth.policy.KubernetesShapes;
 import java.util.Set;
 import java.util.SortedMap;
 
@@ -21,12 +22,24 @@ public record Overlays(SortedMap<String, String> files, Set<String> onlyRegions)
   /** The most segments in a generated file's path. */
   public static final int DEPTH = 3;
 
+  /** The files that may stand in a region's own folder, beside its overlays. */
+  private static final Set<String> REGION_FILES = Set.of("nidhogg-config.yaml");
+
   /** Whether this compile speaks for the path: a generated file there is kept only if wanted. */
   public boolean covers(String path) {
     int afterRegion = path.indexOf('/');
     int afterApp = path.indexOf('/', afterRegion + 1);
     boolean withinDepth = afterApp < 0 || path.indexOf('/', afterApp + 1) < 0;
     return afterRegion > 0 && withinDepth && coversRegion(path.substring(0, afterRegion));
+  }
+
+  /** Whether some policies could give a file this path, which is one that a compile covers. */
+  static boolean isPossible(String path) {
+    String[] names = path.split("/", -1);
+    return KubernetesShapes.DNS_LABEL.accepts(names[0])
+        && (names.length == DEPTH
+            ? KubernetesShapes.DNS_LABEL.accepts(names[1]) || names[1].equals(SYNC_FOLDER)
+            : REGION_FILES.contains(names[1]));
   }
 
   public boolean coversRegion(String region) {

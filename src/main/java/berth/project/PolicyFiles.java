@@ -53,6 +53,9 @@ final class PolicyFiles {
             bounds.name(path) + " is a link to nothing in the project",
             "Mend it or remove it.");
       }
+      if (seen.isEmpty() || Files.isSymbolicLink(path)) {
+        HiddenPolicies.refuseIn(found.orElse(path), project);
+      }
       if (found.isEmpty() || found.get().equals(project.out()) || !seen.add(found.get())) {
         return;
       }

@@ -80,6 +80,12 @@ final class Staging implements AutoCloseable {
           .add(path);
     }
     eachRegion(byRegion, (region, paths) -> stage(region, paths, wanted));
+    // A file is known as berth's by the kustomization that lists it, so it goes before that does.
+    for (String path : drift.leftOver()) {
+      if (!path.endsWith("/" + Overlays.KUSTOMIZATION)) {
+        Files.deleteIfExists(out.resolve(path));
+      }
+    }
     eachRegion(byRegion, this::moveIn);
     for (String path : drift.leftOver()) {
       Files.deleteIfExists(out.resolve(path));

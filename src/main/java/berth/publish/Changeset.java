@@ -8,7 +8,6 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.Tree;
 import berth.git.TreeEdit;
-import berth.git.TreeEntry;
 import berth.overlay.Drift;
 import berth.overlay.Overlays;
 import berth.report.CommitMessage;
@@ -17,7 +16,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.eclipse.jgit.lib.FileMode;
@@ -54,13 +52,11 @@ final class Changeset {
     this.source = source;
     this.parent = parent;
     this.parentTree = parentTree;
+    PrivateFiles.refuseInCheckout(publication, source, bases);
+    PrivateFiles.refuseOnBranch(publication, source, bases, parentTree);
     String out = publication.out();
     Overlays wanted = source.overlays();
-    before = new StoredOverlays(wanted);
-    for (Map.Entry<String, TreeEntry> file : parentTree.filesIn(out).entrySet()) {
-      TreeEntry entry = file.getValue();
-      before.add(file.getKey(), entry.isFile(), entry.id, entry::open);
-    }
+    before = StoredOverlays.in(parentTree, out, wanted);
     drift = before.drift(out, "on the branch");
     for (String path : drift.outdated()) {
       String content = Objects.requireNonNull(wanted.files().get(path));
@@ -71,6 +67,7 @@ final class Changeset {
     }
     if (bases == BaseFiles.CARRIED) {
       new CarriedBases(publication, parentTree, edit).carry(source);
+      new OtherRegions(publication, source, parentTree, edit).requireUnharmed();
     }
     tree = edit.applyTo(parentTree);
   }
@@ -113,7 +110,7 @@ final class Changeset {
           drift.isEmpty()
               ? new CommitMessage("Update the bases of the overlays", copies())
               : CommitMessage.between(before.generated(), source.overlays());
-      text = new CommitText(message, source, publication.out(), proposedOn);
+      text = new CommitText(message, source, publication.out(), proposedOn, edit.changes());
     }
     return text;
   }

@@ -70,6 +70,7 @@ final class LocalCommit {
         Snapshot.ofWorkTree(
             publication.project(), checkedOut ? tip : checkout.head().getObjectId());
     if (!checkedOut) {
+      requireNoOlder(source, tip);
       return new Changeset(
               publication, source, tip, checkout.treeOf(tip), Changeset.BaseFiles.CARRIED)
           .requirePruneAllowed();
@@ -109,6 +110,27 @@ final class LocalCommit {
         writer.stage(entries);
       }
       return commit == null || writer.move(ref, change.parent, commit, "berth publish");
+    }
+  }
+
+  /** A job checks out the commit that started it, which newer ones may have overtaken. */
+  private void requireNoOlder(Snapshot source, @Nullable ObjectId tip) throws IOException {
+    if (checkout.branch().isPresent()) {
+      return;
+    }
+    Optional<ObjectId> published =
+        CommitText.lastSource(checkout.repository(), tip, publication.out());
+    ObjectId head = source.commit();
+    if (published.isPresent()
+        && head != null
+        && !head.equals(published.get())
+        && checkout.repository().getObjectDatabase().has(published.get())
+        && Checkout.contains(checkout.repository(), published.get(), head)) {
+      throw new Failure(
+          Code.STALE_SOURCE,
+          "HEAD is detached, and older than the commit %s that %s has overlays from"
+              .formatted(published.get().name(), Words.printable(Repository.shortenRefName(ref))),
+          "Check out the branch that has the policies.");
     }
   }
 

@@ -11,13 +11,16 @@ import java.util.Set;
 /** One run of {@code berth publish} in an open checkout. */
 record Publication(
     TrackedProject project,
-    GitProgram git,
     GitConfig config,
     Set<Permission> permissions,
     boolean dryRun,
     Diagnostics warnings) {
   boolean may(Permission permission) {
     return permissions.contains(permission);
+  }
+
+  GitProgram git() {
+    return project.git();
   }
 
   Checkout checkout() {
@@ -30,6 +33,6 @@ record Publication(
   }
 
   Committer committer() {
-    return new Committer(git, config);
+    return new Committer(git(), config);
   }
 }

@@ -57,8 +57,7 @@ public record Publisher(
       GitProgram git = GitProgram.in(checkout, project.environment());
       return work.of(
           new Publication(
-              new TrackedProject(project, checkout),
-              git,
+              new TrackedProject(project, checkout, git),
               new GitConfig(git),
               permissions,
               dryRun,

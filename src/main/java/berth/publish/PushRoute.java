@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.BranchNames;
+import berth.git.Checkout;
 import berth.git.Tree;
 import berth.git.transport.Remote;
 import berth.git.transport.RemoteUrl;
@@ -32,6 +33,7 @@ final class PushRoute {
 
   private final boolean otherRepository;
   private final String sourceBranch;
+  private final boolean sourceIsGuessed;
   private final @Nullable PushedSource pushed;
 
   PushRoute(Publication publication, Destination destination, Remotes remotes) throws IOException {
@@ -62,8 +64,12 @@ final class PushRoute {
       Optional<String> sibling = destination.branch().filter(name -> !otherRepository);
       sourceBranch = new SourceBranch(publication, upstream.orElseThrow(), source).infer(sibling);
     }
-    pushed = source == null ? null : new PushedSource(publication, source, sourceBranch);
+
     inPlace = !otherRepository && destination.branch().orElse(sourceBranch).equals(sourceBranch);
+    Changeset.BaseFiles bases = inPlace ? Changeset.BaseFiles.SHARED : Changeset.BaseFiles.CARRIED;
+    pushed = source == null ? null : new PushedSource(publication, source, sourceBranch, bases);
+    sourceIsGuessed =
+        destination.sourceBranch().isEmpty() && publication.checkout().branch().isEmpty();
     target = source != null && inPlace ? source : remotes.target(address);
     branch =
         inPlace || destination.branch().isPresent()
@@ -102,12 +108,44 @@ final class PushRoute {
     ObjectId tip = fetch(branch, 1);
     Tree tree = Tree.of(target.reader, tip, (path, commit) -> null);
     Snapshot source = pushed == null ? unpushedSource(tip) : pushed.fetch();
+    Changeset change = new Changeset(publication, source, tip, tree, Changeset.BaseFiles.CARRIED);
     if (!publication.may(Permission.SECRETS)
         && (otherRepository || !source.uncommittedBases().isEmpty())) {
       CarriedBases.requireNoSecrets(source);
     }
-    return new Changeset(publication, source, tip, tree, Changeset.BaseFiles.CARRIED)
-        .requirePruneAllowed();
+    if (sourceIsGuessed && tip != null && !change.isEmpty()) {
+      target.deepenUntil(() -> lastSource(tip).isPresent(), branch);
+      requireNoOlder(source, lastSource(tip), branch);
+    }
+    return change.requirePruneAllowed();
+  }
+
+  /**
+   * A detached HEAD may point to the wrong branch, such as one that a colleague began at that
+   * commit. Its policies must not replace those that a branch of the target was {@code published}
+   * from.
+   */
+  void requireNoOlder(Snapshot source, Optional<ObjectId> published, String name)
+      throws IOException {
+    if (isOlder(source, published)) {
+      throw new Failure(
+          Code.STALE_SOURCE,
+          "HEAD is detached, and seems to be on %s, which lacks the commit %s that %s has overlays from"
+              .formatted(
+                  Words.printable(sourceBranch),
+                  published.orElseThrow().name(),
+                  Words.printable(name)),
+          "Name the branch that has the policies with --source-branch.");
+    }
+  }
+
+  boolean isOlder(Snapshot source, Optional<ObjectId> published) throws IOException {
+    ObjectId tip = source.commit();
+    return sourceIsGuessed
+        && pushed != null
+        && tip != null
+        && published.isPresent()
+        && !pushed.contains(tip, published.get());
   }
 
   private static void requireCommittedBases(Snapshot source) {
@@ -124,7 +162,8 @@ final class PushRoute {
   private Snapshot unpushedSource(@Nullable ObjectId tip) throws IOException {
     ObjectId head = publication.checkout().head().getObjectId();
     Optional<ObjectId> published = lastSource(tip);
-    if (published.isPresent() && !publication.checkout().contains(head, published.get())) {
+    if (published.isPresent()
+        && !Checkout.contains(publication.checkout().repository(), head, published.get())) {
       throw new Failure(
           Code.STALE_SOURCE,
           Words.printable(branch)
@@ -135,7 +174,7 @@ final class PushRoute {
               + " policies berth then compiles.");
     }
     return PushedSource.requireCommitted(
-        publication, Snapshot.ofWorkTree(publication.project(), head));
+        publication, Snapshot.ofWorkTree(publication.project(), head), Changeset.BaseFiles.CARRIED);
   }
 
   /** So many of the first-parent ancestors of a commit of the policies, the nearest first. */
@@ -158,16 +197,6 @@ final class PushRoute {
   }
 
   Optional<ObjectId> lastSource(@Nullable ObjectId tip) throws IOException {
-    try (RevWalk walk = new RevWalk(target.store)) {
-      if (tip != null) {
-        walk.markStart(walk.parseCommit(tip));
-      }
-      for (RevCommit commit : walk) {
-        if (CommitText.isBerths(commit, publication.out())) {
-          return CommitText.sourceOf(commit);
-        }
-      }
-      return Optional.empty();
-    }
+    return CommitText.lastSource(target.store, tip, publication.out());
   }
 }

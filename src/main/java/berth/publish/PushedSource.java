@@ -3,6 +3,7 @@ package berth.publish;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import berth.git.Checkout;
 import berth.git.Tree;
 import berth.git.transport.Remote;
 import berth.source.Compilation;
@@ -25,9 +26,11 @@ final class PushedSource {
   private final Publication publication;
   private final Remote remote;
   private final String branch;
+  private final Changeset.BaseFiles bases;
   private @Nullable Snapshot last;
 
-  PushedSource(Publication publication, Remote remote, String branch) {
+  PushedSource(Publication publication, Remote remote, String branch, Changeset.BaseFiles bases) {
+    this.bases = bases;
     this.publication = publication;
     this.remote = remote;
     this.branch = branch;
@@ -53,6 +56,11 @@ final class PushedSource {
     return remote.store;
   }
 
+  /** Whether a commit is in the history of one of the branch's, however shallow the checkout is. */
+  boolean contains(ObjectId tip, ObjectId commit) throws IOException {
+    return remote.deepenUntil(() -> Checkout.contains(remote.store, tip, commit), branch);
+  }
+
   Tree treeOf(ObjectId commit) throws IOException {
     return publication.checkout().treeOf(remote.reader, commit);
   }
@@ -60,7 +68,7 @@ final class PushedSource {
   private Snapshot compile(ObjectId tip) throws IOException {
     ObjectId head = publication.checkout().head().getObjectId();
     if (tip.equals(head)) {
-      return requireCommitted(publication, Snapshot.ofWorkTree(publication.project(), head));
+      return requireCommitted(publication, Snapshot.ofWorkTree(publication.project(), head), bases);
     }
     Tree tree = treeOf(tip);
     Tree headTree = publication.checkout().treeOf(head);
@@ -78,7 +86,7 @@ final class PushedSource {
       }
     }
     Snapshot edited =
-        requireCommitted(publication, Snapshot.ofWorkTree(publication.project(), head));
+        requireCommitted(publication, Snapshot.ofWorkTree(publication.project(), head), bases);
     SortedSet<String> moved =
         InputFiles.of(publication.project(), edited.compilation()).differences(headTree, tree);
     if (!moved.isEmpty()) {
@@ -122,8 +130,11 @@ final class PushedSource {
     }
   }
 
-  static Snapshot requireCommitted(Publication publication, Snapshot source) {
+  static Snapshot requireCommitted(
+      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
     if (!source.uncommitted().isEmpty() && !publication.may(Permission.UNCOMMITTED)) {
+      // The remedy below would not help with those.
+      PrivateFiles.refuseInCheckout(publication, source, bases);
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would come from uncommitted files: " + Changeset.list(source.uncommitted()),

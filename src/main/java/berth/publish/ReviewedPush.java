@@ -11,7 +11,6 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.NewObjects;
-import berth.git.Tree;
 import berth.git.transport.HttpAccess;
 import berth.git.transport.Network;
 import berth.git.transport.RemoteUrl;
@@ -23,21 +22,16 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.treewalk.TreeWalk;
-import org.eclipse.jgit.treewalk.filter.TreeFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one commit on a branch of berth's own, and one pull request from it to the target. */
 final class ReviewedPush {
-  /** Enough to see past the merges that a forge's "update branch" button adds. */
+  /** Usually enough to see past the merges that a forge's "update branch" button adds. */
   private static final int DEPTH = 20;
 
   private final Publication publication;
@@ -70,12 +64,24 @@ final class ReviewedPush {
         route.fetch(route.branch, DEPTH);
       }
       Changeset change = route.plan().proposedOn(head);
-      if (change.isEmpty()) {
-        return withdraw(forge, change, head, proposed);
+      if (change.isEmpty() && (proposed == null || change.parent == null)) {
+        return report(change, UNCHANGED, route.branch, null, Optional.empty());
       }
-      ObjectId base = requireBase(change);
-      RevCommit own = proposed == null ? null : ownCommit(head, proposed, base);
-      if (own != null && proposes(own, change)) {
+      ProposalBranch branch =
+          new ProposalBranch(route, head, proposed, requireBase(change), publication.out());
+      boolean isProposed = branch.proposes(change);
+      if (!isProposed && !change.isEmpty()) {
+        route.requireNoOlder(change.source, branch.own().flatMap(CommitText::sourceOf), head);
+      }
+      if (change.isEmpty()) {
+        boolean isOvertaken =
+            route.isOlder(change.source, branch.own().flatMap(CommitText::sourceOf));
+        // The pull request stays open for a reviewer's work, or for newer policies.
+        return withdraw(
+            forge.filter(api -> !branch.hasOthersWork() && !isOvertaken), change, head, proposed);
+      }
+      branch.requireReplaceable();
+      if (isProposed) {
         return propose(forge, change, head, ALREADY_PROPOSED, proposed);
       }
       if (publication.dryRun()) {
@@ -144,58 +150,6 @@ final class ReviewedPush {
           "Create it, or publish once without --pull-request.");
     }
     return change.parent;
-  }
-
-  /** berth's commit on the branch, or null if it is merged. Fails if replacing would lose work. */
-  private @Nullable RevCommit ownCommit(String head, ObjectId tip, ObjectId base)
-      throws IOException {
-    try (RevWalk walk = new RevWalk(route.target.store)) {
-      RevCommit commit = walk.parseCommit(tip);
-      while (commit.getParentCount() > 1) {
-        commit = walk.parseCommit(commit.getParent(0));
-      }
-      if (CommitText.isProposalOn(head, commit, publication.out())) {
-        return commit;
-      }
-      if (walk.isMergedInto(walk.parseCommit(tip), walk.parseCommit(base))) {
-        return null;
-      }
-      throw new Failure(
-          Code.NOT_OWNED,
-          "berth would rewrite the branch "
-              + Words.printable(head)
-              + ", whose commit "
-              + commit.name()
-              + " is not its proposal",
-          "Pass --pull-request-branch another name, or merge or delete that branch. The branch to"
-              + " merge into is named by --branch.");
-    }
-  }
-
-  /** Whether the commit makes the same change, though the base may have moved in other files. */
-  private boolean proposes(RevCommit commit, Changeset change) throws IOException {
-    if (commit.getParentCount() == 0) {
-      return false;
-    }
-    try (TreeWalk diff = new TreeWalk(route.target.reader)) {
-      diff.reset(route.target.store.parseCommit(commit.getParent(0)).getTree(), commit.getTree());
-      diff.setRecursive(true);
-      diff.setFilter(TreeFilter.ANY_DIFF);
-      int same = 0;
-      for (; diff.next(); same++) {
-        String path = diff.getPathString();
-        ObjectId before = Tree.idOf(change.parentTree.find(path));
-        ObjectId after =
-            change.edit.removed().contains(path)
-                ? ObjectId.zeroId()
-                : change.edit.written().get(path);
-        if (!diff.getObjectId(0).equals(Objects.requireNonNullElse(before, ObjectId.zeroId()))
-            || !diff.getObjectId(1).equals(after)) {
-          return false;
-        }
-      }
-      return same == change.paths().size();
-    }
   }
 
   private Published propose(

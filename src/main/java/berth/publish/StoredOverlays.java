@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
+import berth.git.Tree;
+import berth.git.TreeEntry;
 import berth.overlay.Drift;
 import berth.overlay.Overlays;
 import java.io.IOException;
@@ -31,6 +33,16 @@ final class StoredOverlays {
 
   StoredOverlays(Overlays wanted) {
     this.wanted = wanted;
+  }
+
+  /** Reads the folder {@code out} of a commit. */
+  static StoredOverlays in(Tree tree, String out, Overlays wanted) throws IOException {
+    StoredOverlays stored = new StoredOverlays(wanted);
+    for (Map.Entry<String, TreeEntry> file : tree.filesIn(out).entrySet()) {
+      TreeEntry entry = file.getValue();
+      stored.add(file.getKey(), entry.isFile(), entry.id, entry::open);
+    }
+    return stored;
   }
 
   /** Takes an entry by its path from the folder of overlays. */

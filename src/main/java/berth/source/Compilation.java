@@ -20,12 +20,17 @@ import org.eclipse.jgit.lib.Constants;
 /**
  * A compile of the work tree or of a commit, which had no errors.
  *
+ * @param fetch brings a path into the project's folder before it is read
  * @param baseFiles the files and links that building its overlays needs, from the project root
  */
 public record Compilation(
-    Project project, Build build, Overlays overlays, SortedSet<String> baseFiles) {
+    Project project,
+    Consumer<String> fetch,
+    Build build,
+    Overlays overlays,
+    SortedSet<String> baseFiles) {
   static Compilation ofWorkTree(TrackedProject tracked) throws IOException {
-    return of(tracked, tracked.checkout().root(), path -> {});
+    return of(tracked.at(tracked.checkout().root()), path -> {});
   }
 
   /** Exports what it reads into the empty folder {@code copy}. */
@@ -38,18 +43,23 @@ public record Compilation(
     Files.createDirectory(copy.resolve(Constants.DOT_GIT));
     Export export = new Export(tree, copy);
     export.fetch(checkout.pathOf(tracked.policies()));
-    return of(tracked, root, path -> export.fetch(checkout.pathOf(path)));
+    return of(tracked.at(root), path -> export.fetch(checkout.pathOf(path)));
   }
 
-  private static Compilation of(TrackedProject tracked, Path root, Consumer<String> fetch)
-      throws IOException {
+  /** The same policies and bases, compiled for one region. */
+  public Compilation ofRegion(String region) throws IOException {
+    return of(project.withRegions(Set.of(region)), fetch);
+  }
+
+  private static Compilation of(Project placed, Consumer<String> fetch) throws IOException {
+    Path root = placed.root();
     Set<String> asked = ConcurrentHashMap.newKeySet();
-    Project project = tracked.at(root, fetch.andThen(asked::add));
+    Project project = placed.at(root, fetch.andThen(asked::add));
     Build build = Build.of(project);
     List<BaseTree> bases = build.bases().stream().map(Base::tree).toList();
     SortedSet<String> files = Links.toBases(root, bases, asked);
     bases.forEach(base -> files.addAll(base.files()));
-    return new Compilation(project, build, build.overlays(), files);
+    return new Compilation(project, fetch, build, build.overlays(), files);
   }
 
   /** From the project root, even those that lie outside it. */

@@ -1,13 +1,15 @@
 package berth.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import berth.git.PathRules;
 import berth.git.Tree;
 import berth.git.TreeEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -47,24 +49,25 @@ public record InputFiles(TrackedProject project, Set<String> read) {
   public SortedSet<String> uncommitted(Tree head) throws IOException {
     SortedSet<String> uncommitted = new TreeSet<>();
     ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
+    Map<String, String> toConvert = new HashMap<>();
     for (String path : all(policiesIn(head), policiesOnDisk())) {
       ObjectId committed = idIn(head, path);
       Path file = project.checkout().root().resolve(path);
       boolean exists = Files.isRegularFile(file) || Files.isSymbolicLink(file);
-      if (committed == null ? exists : !exists || !matches(committed, content(file), hasher)) {
+      if (committed == null
+          ? exists
+          : !exists || !committed.equals(hasher.idFor(Constants.OBJ_BLOB, content(file)))) {
         uncommitted.add(path);
+        if (committed != null && Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+          toConvert.put(project.checkout().pathOf(path), committed.name());
+        }
       }
     }
+    // Git may have checked them out with CRLF, or through a filter.
+    Map<String, String> converted = new PathRules(project.git()).storedIds(toConvert.keySet());
+    toConvert.entrySet().retainAll(converted.entrySet());
+    uncommitted.removeIf(path -> toConvert.containsKey(project.checkout().pathOf(path)));
     return uncommitted;
-  }
-
-  private static boolean matches(ObjectId committed, byte[] bytes, ObjectInserter hasher) {
-    if (committed.equals(hasher.idFor(Constants.OBJ_BLOB, bytes))) {
-      return true;
-    }
-    // Git may have checked it out with CRLF.
-    byte[] converted = new String(bytes, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
-    return committed.equals(hasher.idFor(Constants.OBJ_BLOB, converted));
   }
 
   public SortedSet<String> differences(Tree one, Tree other) throws IOException {

@@ -5,21 +5,23 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.Checkout;
+import berth.git.GitProgram;
 import berth.git.Tree;
 import berth.project.PolicyNames;
 import berth.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Consumer;
 
 /** A project, and the checkout that holds it. Paths have slashes, and links are resolved. */
 public final class TrackedProject {
   private final Project project;
   private final Checkout checkout;
+  private final GitProgram git;
   private final String policies;
   private final String out;
 
-  public TrackedProject(Project project, Checkout checkout) {
+  public TrackedProject(Project project, Checkout checkout, GitProgram git) {
+    this.git = git;
     this.project = project;
     this.checkout = checkout;
     Path folder = project.policies();
@@ -29,6 +31,10 @@ public final class TrackedProject {
 
   private String fromRoot(Path path) {
     return Tree.pathOf(project.root().relativize(path));
+  }
+
+  public GitProgram git() {
+    return git;
   }
 
   public Project onDisk() {
@@ -62,13 +68,11 @@ public final class TrackedProject {
     return !inOut && PolicyNames.isPolicy(path);
   }
 
-  /**
-   * The project at its own root or in a copy. {@code fetch} is told each path before it is read.
-   */
-  Project at(Path root, Consumer<String> fetch) {
+  /** The project at its own root, or in a copy of the repository. */
+  Project at(Path root) {
     Path given = root.resolve(fromRoot(project.policies())).normalize();
     return new Project(
-        new ProjectFiles(root, fetch),
+        new ProjectFiles(root, path -> {}),
         given.startsWith(root) ? given : root.resolve(policies).normalize(),
         root.resolve(out).normalize(),
         project.regions(),

@@ -2,11 +2,13 @@ package berth.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import berth.testbed.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -16,12 +18,12 @@ import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
-/** A repository to test in, made with JGit alone. */
+/** A repository to test in. */
 public record Sandbox(Path root, Git git) {
   public static Sandbox init(Path root) throws GitAPIException {
     JGitSetup.install();
-    return new Sandbox(
-        root, Git.init().setDirectory(root.toFile()).setInitialBranch("main").call());
+    return new Sandbox(root, Git.init().setDirectory(root.toFile()).setInitialBranch("main").call())
+        .withoutHousekeeping();
   }
 
   public Sandbox write(String path, String text) throws IOException {
@@ -45,12 +47,16 @@ public record Sandbox(Path root, Git git) {
   public static Sandbox bare(Path root) throws GitAPIException {
     JGitSetup.install();
     return new Sandbox(
-        root, Git.init().setDirectory(root.toFile()).setBare(true).setInitialBranch("main").call());
+            root,
+            Git.init().setDirectory(root.toFile()).setBare(true).setInitialBranch("main").call())
+        .withoutHousekeeping();
   }
 
   public Sandbox cloneTo(Path folder) throws GitAPIException {
     return new Sandbox(
-        folder, Git.cloneRepository().setURI(root.toString()).setDirectory(folder.toFile()).call());
+            folder,
+            Git.cloneRepository().setURI(root.toString()).setDirectory(folder.toFile()).call())
+        .withoutHousekeeping();
   }
 
   public RevCommit commitAndPush() throws GitAPIException {
@@ -129,5 +135,32 @@ public record Sandbox(Path root, Git git) {
   /** The patch that a commit has for the Deployment {@code web} of the overlay {@code eu/hub}. */
   public String patch(String revision) throws IOException {
     return files(revision).getOrDefault("overlays/eu/hub/deployment-web.yaml", "");
+  }
+
+  /** Runs the real git here, with none of the machine's settings. */
+  public String run(Object... arguments) {
+    return Programs.command("git", arguments)
+        .in(root)
+        .env(
+            Map.of(
+                "HOME",
+                root.resolveSibling("home"),
+                "GIT_CONFIG_NOSYSTEM",
+                "1",
+                "GIT_AUTHOR_NAME",
+                "Tester",
+                "GIT_COMMITTER_NAME",
+                "Tester",
+                "EMAIL",
+                "tester@example.invalid"))
+        .output()
+        .strip();
+  }
+
+  /** Git would repack in the background, while a test reads or deletes the folder. */
+  private Sandbox withoutHousekeeping() {
+    run("config", "maintenance.auto", "false");
+    run("config", "receive.autogc", "false");
+    return this;
   }
 }

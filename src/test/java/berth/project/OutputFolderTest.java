@@ -12,6 +12,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputFolderTest {
   private static final String TWO_APPS =
@@ -115,5 +117,50 @@ class OutputFolderTest {
     project.compile().succeeds();
 
     assertThat(project.files("overlays")).isEqualTo(clean);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "eu/a/deployment-web.yaml.bak",
+        "eu/a/mine.yaml",
+        "eu/b/mine.yaml",
+        "eu/mine.yaml",
+        "eu/mine/deployment-web.yaml",
+        "eu/a.bak/kustomization.yaml",
+        "eu copy/a/kustomization.yaml"
+      })
+  void aUsersCopyOfAGeneratedFileStays(String copy) {
+    String text =
+        project.read(
+            copy.endsWith("kustomization.yaml") ? "overlays/eu/a/kustomization.yaml" : PATCH);
+    project.write("overlays/" + copy, text).run("check").succeeds();
+
+    project
+        .edit("policies/eu.yaml", ", b: {base: bases/app}", "")
+        .base("app", deployment("renamed", ""))
+        .compile()
+        .succeeds();
+
+    assertThat(project.read("overlays/" + copy)).isEqualTo(text);
+    assertThat(project.files("overlays"))
+        .doesNotContainKeys(
+            "eu/a/deployment-web.yaml", "eu/b/deployment-web.yaml", "eu/b/kustomization.yaml");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "overlays",
+        "examples/platforms/jupyterhub/overlays",
+        "examples/platforms/onyxia/overlays",
+        "examples/platforms/helm/overlays"
+      })
+  void everyKindOfGeneratedFileIsRemovedWithItsRegion(String generated) {
+    Map<String, String> wanted = project.files("overlays");
+
+    project.copy(Path.of(generated), "overlays").compile().succeeds();
+
+    assertThat(project.files("overlays")).isEqualTo(wanted);
   }
 }

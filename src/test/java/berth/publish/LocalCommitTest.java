@@ -7,9 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.diagnostic.Code;
 import berth.git.Sandbox;
 import berth.publish.Published.Ending;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jgit.api.Status;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,6 +79,7 @@ class LocalCommitTest {
   @Test
   void noticesDeletedPoliciesAndEditedBasesButNotLineEndings() throws Exception {
     Files.delete(repo.root().resolve("policies/us.yaml"));
+    repo.write(".gitattributes", "*.yaml text");
     repo.write(
             "policies/eu.yaml",
             Files.readString(repo.root().resolve("policies/eu.yaml")).replace("\n", "\r\n"))
@@ -195,5 +203,81 @@ class LocalCommitTest {
 
     assertThat(repo.root().resolve(".git/index.lock")).exists();
     assertThat(repo.root().resolve("overlays")).doesNotExist();
+  }
+
+  @Test
+  void readsTheConfigInGitsOwnOrderAndSyntax() throws Exception {
+    repo.write("../included", "[user] email = included@example.invalid");
+    repo.write(
+        "../home/.gitconfig",
+        "[includeIf \"gitdir:repo/\"] path = ../included\n[user] email = last@example.invalid\n");
+    new PublishRun(repo).env("GIT_AUTHOR_NAME", "").commit();
+    assertThat(repo.tip("main").getAuthorIdent().toExternalString())
+        .startsWith("berth <last@example.invalid>");
+
+    repo.write("../home/.gitconfig", "[gpg] format = ssh\n[commit] gpgSign\n")
+        .region("eu", "p2", "hub");
+    assertRefused(Code.SIGNING_FAILED, folder, new PublishRun(repo)::commit);
+  }
+
+  @Test
+  void aSharedRepositoryStaysWritableByItsGroup() throws Exception {
+    repo.run("config", "core.sharedRepository", "group");
+    Files.setPosixFilePermissions(
+        repo.root().resolve(".git/HEAD"), PosixFilePermissions.fromString("rw-rw-r--"));
+    Path git = repo.root().resolve(".git");
+    Set<Path> before = foldersAndWritableFiles(git);
+
+    new PublishRun(repo).branch("deploy/prod").commit();
+
+    assertThat(foldersAndWritableFiles(git))
+        .filteredOn(path -> !before.contains(path))
+        .contains(git.resolve("refs/heads/deploy"), git.resolve("berth-turn"))
+        .allSatisfy(
+            path ->
+                assertThat(Files.getPosixFilePermissions(path))
+                    .contains(PosixFilePermission.GROUP_WRITE));
+  }
+
+  private static Set<Path> foldersAndWritableFiles(Path git) throws IOException {
+    try (Stream<Path> all = Files.walk(git)) {
+      return all.filter(path -> Files.isDirectory(path) || !path.startsWith(git.resolve("objects")))
+          .collect(Collectors.toSet());
+    }
+  }
+
+  @Test
+  void anOlderDetachedHeadDoesNotRollBackAnotherBranch() throws Exception {
+    repo.region("eu", "p2", "hub").commit();
+    new PublishRun(repo).branch("deploy").commit();
+    repo.run("checkout", source.name());
+
+    assertRefused(Code.STALE_SOURCE, folder, new PublishRun(repo).branch("deploy")::commit);
+  }
+
+  @Test
+  void keepsACommittedCopyOfAGeneratedFile() throws Exception {
+    new PublishRun(repo).commit();
+    repo.write("overlays/eu/hub/copy.yaml", repo.patch("main")).base("hub", "renamed").commit();
+
+    assertThat(new PublishRun(repo).commit().removed())
+        .containsOnly("overlays/eu/hub/deployment-web.yaml", "overlays/us/hub/deployment-web.yaml");
+
+    assertThat(repo.run("status", "--porcelain")).isEmpty();
+  }
+
+  @Test
+  void runsNoHook() throws Exception {
+    for (String hook : List.of("reference-transaction", "post-index-change")) {
+      repo.write(".git/hooks/" + hook, "#!/bin/sh\ntouch ran\n")
+          .root()
+          .resolve(".git/hooks/" + hook)
+          .toFile()
+          .setExecutable(true);
+    }
+
+    new PublishRun(repo).commit();
+
+    assertThat(repo.root().resolve("ran")).doesNotExist();
   }
 }

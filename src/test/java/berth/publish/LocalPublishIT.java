@@ -7,6 +7,7 @@ import berth.testbed.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -193,5 +194,17 @@ class LocalPublishIT {
     }
     assertThat(repo.env("BERTH_SIGNING_PASSPHRASE", passphrase).outcome()).isEqualTo("committed");
     repo.git("verify-commit", "HEAD");
+  }
+
+  @Test
+  void onlyPublishingNeedsGit() {
+    repo.git("sparse-checkout", "set", "bases", "policies", "overlays");
+    repo.env("PATH", folder);
+
+    for (String command : List.of("compile", "check", "explain")) {
+      repo.berth(command).output();
+    }
+
+    assertThat(repo.berth("publish").run().stderr()).contains("missing-program", "`git`");
   }
 }

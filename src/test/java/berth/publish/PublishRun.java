@@ -10,6 +10,7 @@ import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.git.Sandbox;
 import berth.project.Project;
+import berth.publish.forge.Forge;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -23,6 +24,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One publish of a project, with none of the machine's Git settings. */
 public final class PublishRun {
+  private static final PushLimits LIMITS = new PushLimits(3, Duration.ofSeconds(5));
+
   private final Path root;
   private final Set<Permission> permissions = EnumSet.noneOf(Permission.class);
   private final Map<String, String> environment = new HashMap<>();
@@ -30,6 +33,7 @@ public final class PublishRun {
   private Set<String> regions = Set.of();
   private Runnable meanwhile = () -> {};
   private boolean dryRun;
+  private Optional<String> sourceBranch = Optional.empty();
   private Optional<String> repository = Optional.empty();
   private Optional<String> branch = Optional.empty();
 
@@ -54,8 +58,8 @@ public final class PublishRun {
     return this;
   }
 
-  PublishRun region(String name) {
-    regions = Set.of(name);
+  PublishRun region(String... names) {
+    regions = Set.of(names);
     return this;
   }
 
@@ -95,9 +99,24 @@ public final class PublishRun {
   }
 
   public Published push() {
-    Destination destination =
-        new Destination(repository, branch, Optional.empty(), Optional.empty());
-    return publisher().push(destination, new PushLimits(3, Duration.ofSeconds(2)));
+    return publisher().push(destination(), LIMITS);
+  }
+
+  Published propose() {
+    return publisher()
+        .propose(
+            destination(),
+            LIMITS,
+            new Review(Optional.of(Forge.Product.GITHUB), Optional.empty(), Optional.empty()));
+  }
+
+  PublishRun sourceBranch(String name) {
+    sourceBranch = Optional.of(name);
+    return this;
+  }
+
+  private Destination destination() {
+    return new Destination(repository, branch, Optional.empty(), sourceBranch);
   }
 
   List<Code> warnings() {

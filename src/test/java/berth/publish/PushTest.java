@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.diagnostic.Code;
 import berth.git.Sandbox;
 import berth.publish.Published.Ending;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -13,6 +14,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PushTest {
   private static final String HUB = "overlays/eu/hub/kustomization.yaml";
@@ -151,6 +154,41 @@ class PushTest {
     assertThat(new PublishRun(job).branch("deploy").push().outcome()).isEqualTo(Ending.PUSHED);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--depth=1", "--no-tags"})
+  void aSlowJobOnADetachedHeadDoesNotTakeAColleaguesBranchForTheSource(String option)
+      throws Exception {
+    new PublishRun(author).branch("deploy").push();
+    author.write("notes", "1").commitAndPush();
+    author.run("push", "origin", "main:colleague");
+    Sandbox slow = new Sandbox(folder.resolve("slow"), job.git());
+    author.region("eu", "p2", "hub").commitAndPush();
+    author.run("clone", option, "--branch=colleague", origin.root().toUri(), slow.root());
+    slow.run("checkout", "--detach");
+    new PublishRun(author).branch("deploy").push();
+
+    assertRefused(Code.STALE_SOURCE, folder, new PublishRun(slow).branch("deploy")::push);
+
+    new PublishRun(slow).branch("deploy").sourceBranch("main").push();
+    assertThat(origin.patch("deploy")).contains("p2");
+  }
+
+  @Test
+  void aShallowDetachedJobFindsTheLastPublishInItsHistory() throws Exception {
+    new PublishRun(author).branch("deploy").push();
+    for (int i = 0; i < 60; i++) {
+      author.write("notes", "" + i).commit();
+    }
+    author.region("eu", "p2", "hub").commitAndPush();
+    Path shallow = folder.resolve("shallow");
+    author.run("clone", "--depth=1", origin.root().toUri(), shallow);
+    author.run("-C", shallow, "checkout", "--detach");
+
+    new PublishRun(shallow).branch("deploy").push();
+
+    assertThat(origin.patch("deploy")).contains("p2");
+  }
+
   @Nested
   class ToAnotherRepository {
     private Sandbox gitops;
@@ -225,6 +263,46 @@ class PushTest {
       author.region("us", "p1").commitAndPush();
       assertRefused(Code.NEEDS_PRUNE, folder, run()::push);
       assertThat(run().allow(Permission.PRUNE).push().removed()).contains("bases/ide/app.yaml");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hub", "ide"})
+    void oneRegionNeverRenamesWhatAnothersOverlayPatches(String app) throws Exception {
+      author
+          .write("bases/ide/kustomization.yaml", "resources: [../hub]")
+          .region("us", "p1", app)
+          .commitAndPush();
+      run().push();
+      author.base("hub", "renamed").commitAndPush();
+
+      assertThat(assertRefused(Code.SHARED_BASE, folder, run().region("eu")::push).message())
+          .contains(BASE)
+          .endsWith("us");
+
+      assertThat(run().region("eu", "us").push().written())
+          .contains("overlays/us/" + app + "/deployment-renamed.yaml");
+    }
+
+    @Test
+    void oneRegionNeverChangesABaseOfARegionThatThePoliciesDropped() throws Exception {
+      author.region("us", "p1", "hub").commitAndPush();
+      run().push();
+      Files.delete(author.root().resolve("policies/us.yaml"));
+      author.base("hub", "renamed").commitAndPush();
+
+      assertRefused(Code.SHARED_BASE, folder, run().region("eu")::push);
+    }
+
+    @Test
+    void oneRegionChangesABaseThatOthersAreReadyForOrDoNotUse() throws Exception {
+      author.region("us", "p1", "hub").region("asia", "p1", "ide").commitAndPush();
+      run().push();
+      author
+          .write(BASE, Sandbox.deployment("web").replace("first", "second"))
+          .region("asia", "p2", "ide")
+          .commitAndPush();
+
+      assertThat(run().region("eu").push().written()).containsOnly(BASE, "overlays/.berth-carried");
     }
 
     @Test

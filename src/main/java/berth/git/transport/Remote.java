@@ -41,6 +41,11 @@ import org.jspecify.annotations.Nullable;
 public final class Remote implements AutoCloseable {
   public static final int WHOLE_HISTORY = 0;
 
+  /** Something that a shallow history may fail to show. */
+  public interface HistoryCheck {
+    boolean holds() throws IOException;
+  }
+
   public final RemoteUrl address;
   public final Access access;
   public final Repository store;
@@ -103,6 +108,19 @@ public final class Remote implements AutoCloseable {
     if (!reader.getShallowCommits().isEmpty()) {
       fetch(branch, depth, true);
     }
+  }
+
+  /** Fetches ever more of the branches' history until a test holds, and says whether it does. */
+  public boolean deepenUntil(HistoryCheck check, String... branches) throws IOException {
+    for (int depth : new int[] {50, 1000, Constants.INFINITE_DEPTH}) {
+      if (check.holds()) {
+        return true;
+      }
+      for (String branch : branches) {
+        deepen(branch, depth);
+      }
+    }
+    return check.holds();
   }
 
   private @Nullable ObjectId fetch(String branch, int depth, boolean evenIfKnown)

@@ -3,6 +3,7 @@ package berth.publish.forge;
 import static berth.publish.forge.ForgeTest.failure;
 import static berth.publish.forge.MockForge.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
@@ -11,6 +12,7 @@ import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -110,5 +112,19 @@ class ApiTest {
 
   private Diagnostic fault() {
     return failure(() -> forge.client().openOrUpdate(PROPOSAL));
+  }
+
+  @Test
+  void givesUpOnASilentServerOnceTheTimeoutIsOver() {
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    forge.timeout = Duration.ofSeconds(1);
+    forge.beforeCreating = over::join;
+    try {
+      assertThatThrownBy(() -> forge.client().openOrUpdate(PROPOSAL))
+          .hasMessageEndingWith("gave no answer in 1 second");
+    } finally {
+      over.complete(null);
+    }
+    assertThat(forge.pauses).isEmpty();
   }
 }

@@ -1,0 +1,97 @@
+package berth.publish;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.git.PathRules;
+import berth.git.ScratchRepository;
+import berth.git.Tree;
+import berth.source.Snapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Keeps out of a commit what {@code git add} would not put there as it is: ignored files, and the
+ * clear text of filtered ones. Overlays may be ignored, since committing them is what was asked
+ * for.
+ */
+final class PrivateFiles {
+  private PrivateFiles() {}
+
+  /** Judges by the rules of the checkout. */
+  static void refuseInCheckout(
+      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
+    PathRules rules = new PathRules(publication.git());
+    boolean copies = bases == Changeset.BaseFiles.CARRIED;
+    List<String> uncommitted = copies ? fromTop(publication, source.uncommittedBases()) : List.of();
+    refuse(
+        rules.ignored(uncommitted), rules.filters(committedPaths(publication, source, bases)), "");
+  }
+
+  /** Judges by the rules of the branch that gets the commit, which may be others or newer. */
+  static void refuseOnBranch(
+      Publication publication, Snapshot source, Changeset.BaseFiles bases, Tree branch)
+      throws IOException {
+    List<String> paths = committedPaths(publication, source, bases);
+    List<String> newCopies = new ArrayList<>();
+    if (bases == Changeset.BaseFiles.CARRIED) {
+      for (String path : fromTop(publication, source.compilation().baseFiles())) {
+        if (branch.find(path) == null) {
+          newCopies.add(path);
+        }
+      }
+    }
+    try (ScratchRepository scratch = new ScratchRepository(null)) {
+      PathRules rules = new PathRules(publication.git()).of(branch, paths, scratch);
+      refuse(rules.ignored(newCopies), rules.filters(paths), " on the target branch");
+    }
+  }
+
+  private static List<String> committedPaths(
+      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
+    String out = publication.out();
+    List<String> paths = new ArrayList<>();
+    source.overlays().files().keySet().forEach(file -> paths.add(Tree.join(out, file)));
+    if (bases == Changeset.BaseFiles.CARRIED) {
+      paths.add(CarriedBases.listPath(publication));
+      paths.addAll(fromTop(publication, source.compilation().baseFiles()));
+    }
+    return paths;
+  }
+
+  private static List<String> fromTop(Publication publication, Collection<String> files) {
+    return files.stream().map(publication.checkout()::pathOf).toList();
+  }
+
+  private static void refuse(Set<String> ignored, Map<String, String> filters, String place) {
+    Diagnostics errors = new Diagnostics();
+    if (!ignored.isEmpty()) {
+      errors.add(
+          Diagnostic.of(
+              Code.PRIVATE_FILE,
+              "the commit would hold what Git ignores" + place + ": " + Changeset.list(ignored),
+              "Take it out of the base, and give the cluster its secrets another way (SOPS, Sealed"
+                  + " Secrets). If it is not private, take it out of the ignore rules and commit"
+                  + " it."));
+    }
+    if (!filters.isEmpty()) {
+      errors.add(
+          Diagnostic.of(
+              Code.PRIVATE_FILE,
+              "the commit would bypass Git's filter "
+                  + Changeset.list(new TreeSet<>(filters.values()))
+                  + place
+                  + " for "
+                  + Changeset.list(filters.keySet()),
+              "For a file of a base, publish to the branch that has it, without --branch or --repo."
+                  + " For an overlay, unset the filter in .gitattributes (`-filter`), or run `berth"
+                  + " compile` and commit with `git`."));
+    }
+    errors.failOnErrors();
+  }
+}
