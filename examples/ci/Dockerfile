@@ -14,6 +14,7 @@ ARG KUSTOMIZE_VERSION=v5.8.1
 RUN CGO_ENABLED=0 go install "sigs.k8s.io/kustomize/kustomize/v5@${KUSTOMIZE_VERSION}"
 
 FROM eclipse-temurin:17-jre
+# `berth publish` needs git. Git signs with gnupg or openssh-client.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends git gnupg openssh-client \
     && rm -rf /var/lib/apt/lists/* \

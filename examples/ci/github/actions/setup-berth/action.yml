@@ -10,7 +10,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-java@v5
+    - uses: actions/setup-java@v6
       with:
         distribution: temurin
         java-version: "17"
@@ -27,7 +27,7 @@ runs:
           "${REPOSITORY:?Set the variable BERTH_REPOSITORY}" "${REF:?Set the variable BERTH_REF}"
         git checkout --quiet FETCH_HEAD
         echo "commit=$(git rev-parse HEAD)" >>"$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       id: cache
       with:
         path: ${{ runner.temp }}/berth
