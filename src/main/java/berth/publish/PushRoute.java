@@ -139,6 +139,7 @@ final class PushRoute {
     }
   }
 
+  /** Whether the source branch is a guess, and lacks that commit. */
   boolean isOlder(Snapshot source, Optional<ObjectId> published) throws IOException {
     ObjectId tip = source.commit();
     return sourceIsGuessed

@@ -69,21 +69,18 @@ final class ReviewedPush {
       }
       ProposalBranch branch =
           new ProposalBranch(route, head, proposed, requireBase(change), publication.out());
-      boolean isProposed = branch.proposes(change);
-      if (!isProposed && !change.isEmpty()) {
-        route.requireNoOlder(change.source, branch.own().flatMap(CommitText::sourceOf), head);
-      }
+      Optional<ObjectId> proposedFrom = branch.own().flatMap(CommitText::sourceOf);
       if (change.isEmpty()) {
-        boolean isOvertaken =
-            route.isOlder(change.source, branch.own().flatMap(CommitText::sourceOf));
+
         // The pull request stays open for a reviewer's work, or for newer policies.
-        return withdraw(
-            forge.filter(api -> !branch.hasOthersWork() && !isOvertaken), change, head, proposed);
+        boolean staysOpen = branch.hasOthersWork() || route.isOlder(change.source, proposedFrom);
+        return withdraw(forge.filter(api -> !staysOpen), change, head, proposed);
       }
       branch.requireReplaceable();
-      if (isProposed) {
+      if (branch.proposes(change)) {
         return propose(forge, change, head, ALREADY_PROPOSED, proposed);
       }
+      route.requireNoOlder(change.source, proposedFrom, head);
       if (publication.dryRun()) {
         return propose(forge, change, head, PENDING, null);
       }

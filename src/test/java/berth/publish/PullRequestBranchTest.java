@@ -132,15 +132,33 @@ class PullRequestBranchTest {
   }
 
   @Test
+  void aSlowJobOnADetachedHeadKeepsANewerProposal() throws Exception {
+    job().branch("deploy").push();
+    author.region("eu", "p2", "hub").commitAndPush();
+    author.run("push", "origin", "main:colleague");
+    author.region("eu", "p3", "hub").commitAndPush();
+    job().branch("deploy").propose();
+    Sandbox slow = origin.cloneTo(folder.resolve("slow"));
+    slow.run("checkout", "--detach", "origin/colleague");
+    slow.run("remote", "set-url", "origin", host.url());
+
+    assertRefused(
+        Code.STALE_SOURCE,
+        origin.root(),
+        new PublishRun(slow).env("BERTH_GIT_TOKEN", GitHost.TOKEN).branch("deploy")::propose);
+  }
+
+  @Test
   void aCredentialHelperServesGitAndTheForge() throws Exception {
     author.region("eu", "p2", "hub").commitAndPush();
     assertRefused(Code.REMOTE_FAILED, origin.root(), job().env("BERTH_GIT_TOKEN", "")::push);
-    author.run(
-        "config",
-        "--file",
-        author.write("../home/.gitconfig", "").root().resolve("../home/.gitconfig"),
-        "credential." + host.url() + ".helper",
-        "!f() { echo username=x-access-token; echo password=" + GitHost.TOKEN + "; }; f");
+    author
+        .write("../home/.gitconfig", "")
+        .run(
+            "config",
+            "--global",
+            "credential." + host.url() + ".helper",
+            "!f() { echo username=x-access-token; echo password=" + GitHost.TOKEN + "; }; f");
 
     job().env("BERTH_GIT_TOKEN", "").propose();
     job().env("BERTH_GIT_TOKEN", "").push();
