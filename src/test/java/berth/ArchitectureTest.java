@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -29,12 +31,13 @@ class ArchitectureTest {
           "compile",
           "overlay",
           "emit",
+          "git",
           "project",
           "report",
           "diff",
           "init",
-          "forge",
-          "git",
+          "source",
+          "publish",
           "cli");
 
   private static final JavaClasses SOURCE = new ClassFileImporter().importPath("target/classes");
@@ -96,10 +99,24 @@ class ArchitectureTest {
   void slowLibrariesStayWithTheCommandsThatNeedThem() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("berth.git..", "berth.forge..", "berth.init..")
+        .resideOutsideOfPackages("berth.git..", "berth.source..", "berth.publish..", "berth.init..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.eclipse.jgit..", "com.fasterxml.jackson.databind..")
         .check(SOURCE);
+  }
+
+  @Test
+  void publishingsClassesShareNoNameWithOthers() {
+    Map<String, Long> uses =
+        SOURCE.stream()
+            .collect(Collectors.groupingBy(JavaClass::getSimpleName, Collectors.counting()));
+    assertThat(
+            SOURCE.stream()
+                .filter(type -> List.of("git", "source", "publish").contains(stageOf(type)))
+                .map(JavaClass::getSimpleName))
+        .isNotEmpty()
+        .filteredOn(name -> !name.isEmpty() && uses.get(name) > 1)
+        .isEmpty();
   }
 }

@@ -4,19 +4,17 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
-import berth.forge.Forge;
-import berth.git.Destination;
-import berth.git.Patience;
-import berth.git.Permission;
-import berth.git.Published;
-import berth.git.Publisher;
-import berth.git.Review;
 import berth.project.Project;
+import berth.publish.Destination;
+import berth.publish.Permission;
+import berth.publish.Published;
+import berth.publish.Publisher;
+import berth.publish.PushLimits;
+import berth.publish.Review;
+import berth.publish.forge.Forge;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -66,8 +64,8 @@ final class PublishCommand implements Command {
     value(spec, "--pull-request-branch", "NAME", "The branch that berth keeps its proposal on.");
     spec.usageMessage()
         .footer(
-            "%nHTTPS uses the token in BERTH_GIT_TOKEN. SSH uses ~/.ssh, or the files in"
-                + " BERTH_SSH_KEY and BERTH_SSH_KNOWN_HOSTS.");
+            "%nIt needs git. HTTPS uses BERTH_GIT_TOKEN or Git's credential helpers. SSH uses"
+                + " ~/.ssh, or the files in BERTH_SSH_KEY and BERTH_SSH_KNOWN_HOSTS.");
   }
 
   private static void value(CommandSpec spec, String name, String label, String description) {
@@ -78,13 +76,8 @@ final class PublishCommand implements Command {
   public Outcome run(Project project, ParseResult arguments) {
     Diagnostics warnings = new Diagnostics();
     Publisher publisher =
-        new Publisher(
-            new PublishedProject(project),
-            permissions(arguments),
-            isOn(arguments, "--dry-run"),
-            project.environment(),
-            Clock.system(ZoneId.systemDefault()),
-            warnings);
+        new Publisher(project, permissions(arguments), isOn(arguments, "--dry-run"), warnings);
+
     return new Outcome(new PublishReport(publish(publisher, arguments)), warnings.list());
   }
 
@@ -103,13 +96,13 @@ final class PublishCommand implements Command {
       refuseWithout("--push", arguments, "--remote", "--source-branch", "--attempts", "--timeout");
       return publisher.commit(destination.branch());
     }
-    Patience patience =
-        new Patience(
+    PushLimits limits =
+        new PushLimits(
             number(arguments, "--attempts", 10),
             Duration.ofSeconds(number(arguments, "--timeout", 60)));
     return proposes
-        ? publisher.propose(destination, patience, review(arguments))
-        : publisher.push(destination, patience);
+        ? publisher.propose(destination, limits, review(arguments))
+        : publisher.push(destination, limits);
   }
 
   private static Set<Permission> permissions(ParseResult arguments) {
@@ -133,14 +126,14 @@ final class PublishCommand implements Command {
         text(arguments, "--pull-request-branch"));
   }
 
-  private static Forge.Kind forge(String name) {
+  private static Forge.Product forge(String name) {
     if (!FORGES.contains(name)) {
       throw new Failure(
           Code.USAGE,
           "--forge names no forge that berth knows",
           Suggestions.didYouMean(name, FORGES));
     }
-    return Forge.Kind.valueOf(name.toUpperCase(Locale.ROOT));
+    return Forge.Product.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   private static URI api(String url) {

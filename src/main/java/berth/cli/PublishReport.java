@@ -1,8 +1,8 @@
 package berth.cli;
 
 import berth.diagnostic.Words;
-import berth.forge.PullRequest;
-import berth.git.Published;
+import berth.publish.Published;
+import berth.publish.forge.PullRequest;
 import berth.report.Report;
 import berth.report.Style;
 import berth.yaml.Nodes;
@@ -49,7 +49,7 @@ record PublishReport(Published published) implements Report {
   }
 
   private String line(PullRequest request) {
-    boolean closed = published.outcome() == Published.Outcome.WITHDRAWN;
+    boolean closed = published.outcome() == Published.Ending.WITHDRAWN;
     String verb = closed ? "Closed pull" : request.created() ? "Opened pull" : "Pull";
     return verb + " request " + request.number() + ": " + request.url() + "\n";
   }

@@ -1,6 +1,7 @@
 package berth.git;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.Deflater;
@@ -11,7 +12,7 @@ import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.Repository;
 
 /** Git objects that stay in memory until nothing is left to refuse. */
-final class NewObjects {
+public final class NewObjects {
   /** Git's own default for when a fetch keeps a pack. */
   private static final int MOST_LOOSE = 100;
 
@@ -21,18 +22,25 @@ final class NewObjects {
   private final ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
   private final Map<ObjectId, Content> objects = new LinkedHashMap<>();
 
-  ObjectId idOf(int type, byte[] bytes) {
+  public ObjectId idOf(int type, byte[] bytes) {
     return hasher.idFor(type, bytes);
   }
 
-  ObjectId add(int type, byte[] bytes) {
+  public ObjectId add(int type, byte[] bytes) {
     ObjectId id = idOf(type, bytes);
     objects.put(id, new Content(type, bytes));
     return id;
   }
 
-  void writeTo(Repository repository) throws IOException {
-    try (ObjectInserter inserter = inserter(repository)) {
+  boolean areFew() {
+    return objects.size() <= MOST_LOOSE;
+  }
+
+  /** Only for a temporary repository: JGit does not heed {@code core.sharedRepository}. */
+  public void writeTo(Repository repository) throws IOException {
+    try (PackInserter inserter =
+        ((ObjectDirectory) repository.getObjectDatabase()).newPackInserter()) {
+      inserter.setCompressionLevel(Deflater.BEST_SPEED);
       for (Content content : objects.values()) {
         inserter.insert(content.type(), content.bytes());
       }
@@ -40,13 +48,12 @@ final class NewObjects {
     }
   }
 
-  private ObjectInserter inserter(Repository repository) {
-    if (objects.size() > MOST_LOOSE
-        && repository.getObjectDatabase() instanceof ObjectDirectory directory) {
-      PackInserter pack = directory.newPackInserter();
-      pack.setCompressionLevel(Deflater.BEST_SPEED);
-      return pack;
+  /** All of them as a pack file. */
+  byte[] pack() throws IOException {
+    try (ScratchRepository scratch = new ScratchRepository(null)) {
+      writeTo(scratch.repository());
+      ObjectDirectory store = (ObjectDirectory) scratch.repository().getObjectDatabase();
+      return Files.readAllBytes(store.getPacks().iterator().next().getPackFile().toPath());
     }
-    return repository.newObjectInserter();
   }
 }

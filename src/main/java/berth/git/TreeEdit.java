@@ -23,7 +23,7 @@ import org.eclipse.jgit.util.Paths;
 import org.jspecify.annotations.Nullable;
 
 /** Files to write to a commit's tree or to remove from it. Other folders are not even read. */
-final class TreeEdit {
+public final class TreeEdit {
   @SuppressWarnings("ArrayRecordComponent")
   private record Row(byte[] name, FileMode mode, ObjectId id) {
     int compareAsGit(Row other) {
@@ -50,13 +50,13 @@ final class TreeEdit {
   private final SortedMap<String, ObjectId> written = new TreeMap<>();
   private final SortedSet<String> removed = new TreeSet<>();
 
-  void write(String path, FileMode mode, byte[] content) {
+  public void write(String path, FileMode mode, byte[] content) {
     ObjectId id = objects.add(Constants.OBJ_BLOB, content);
     written.put(path, id);
     put(path, mode);
   }
 
-  void remove(String path) {
+  public void remove(String path) {
     removed.add(path);
     put(path, FileMode.MISSING);
   }
@@ -70,30 +70,30 @@ final class TreeEdit {
     folder.files.put(names[names.length - 1], mode);
   }
 
-  NewObjects objects() {
+  public NewObjects objects() {
     return objects;
   }
 
-  SortedMap<String, ObjectId> written() {
+  public SortedMap<String, ObjectId> written() {
     return written;
   }
 
-  SortedSet<String> removed() {
+  public SortedSet<String> removed() {
     return removed;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return written.isEmpty() && removed.isEmpty();
   }
 
   /** Adds the edited trees to {@link #objects} and returns the top one. */
-  ObjectId applyTo(Tree tree) throws IOException {
+  public ObjectId applyTo(Tree tree) throws IOException {
     return store(rows(top, tree, ""));
   }
 
   private List<Row> rows(Folder edits, @Nullable Tree old, String path) throws IOException {
     List<Row> rows = new ArrayList<>();
-    for (Tree.Entry entry : old == null ? List.<Tree.Entry>of() : old.entries()) {
+    for (TreeEntry entry : old == null ? List.<TreeEntry>of() : old.entries()) {
       String name = entry.name();
       boolean asFolder = edits.folders.containsKey(name);
       if (!asFolder && !edits.files.containsKey(name)) {
@@ -127,7 +127,7 @@ final class TreeEdit {
    * A file may become a folder, or a folder a file, only if the edit removes all of the old one.
    */
   private boolean isReplaceable(
-      Tree.Entry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
+      TreeEntry entry, boolean asFolder, String path, @Nullable Tree parent) throws IOException {
     if (entry.mode != FileMode.TREE) {
       return entry.mode != FileMode.GITLINK && (!asFolder || removed.contains(path));
     }
@@ -150,5 +150,12 @@ final class TreeEdit {
       tree.append(row.name(), row.mode(), row.id());
     }
     return objects.add(Constants.OBJ_TREE, tree.toByteArray());
+  }
+
+  /** The new id of each path that is written or removed; zero for the latter. */
+  public SortedMap<String, ObjectId> changes() {
+    SortedMap<String, ObjectId> changes = new TreeMap<>(written);
+    removed.forEach(path -> changes.put(path, ObjectId.zeroId()));
+    return changes;
   }
 }
