@@ -116,7 +116,8 @@ public enum Code {
   NOT_OWNED(
       Topic.BASES,
       REFUSED,
-      "A file or link that berth did not generate is in an overlay's way.",
+      "A file or link that berth did not generate is in an overlay's way. Or the pull request's"
+          + " branch holds someone's work.",
       "Move it."),
   OVERLAY_REMOVED(
       Topic.BASES,
@@ -262,7 +263,9 @@ public enum Code {
   STALE_SOURCE(
       Topic.GIT,
       REFUSED,
-      "The checkout is older than what is published, and newer policies cannot be used.",
+      "The checkout is older than what is published, and newer policies cannot be used. Or a sparse"
+          + " checkout leaves out a policy, or a detached HEAD's branch lacks the last published"
+          + " commit.",
       "`git pull`."),
   PLAINTEXT_SECRET(
       Topic.GIT,
@@ -354,7 +357,11 @@ public enum Code {
       Exit.USAGE,
       "An unknown command, option, format, region, app or workload.",
       "`berth --help`."),
-  MISSING_PROGRAM(Topic.RUN, ENVIRONMENT, "A base needs Kustomize or Helm.", "Put it on `PATH`."),
+  MISSING_PROGRAM(
+      Topic.RUN,
+      ENVIRONMENT,
+      "A base needs Kustomize or Helm, or `publish` needs Git.",
+      "Put it on `PATH`."),
   TIMED_OUT(
       Topic.RUN,
       ENVIRONMENT,

@@ -43,7 +43,9 @@ public final class OverlayFiles {
       String folder = region.name() + "/" + app.name() + "/";
       files.put(
           folder + Overlays.KUSTOMIZATION,
-          kustomization(app, pathToBase.apply(app.base().tree().path())));
+          Overlays.stamped(
+              region.name() + "/" + app.name(),
+              kustomization(app, pathToBase.apply(app.base().tree().path()))));
       for (PatchSet.File patch : app.patches().files()) {
         files.put(folder + patch.name(), patch(patch));
       }
@@ -55,7 +57,9 @@ public final class OverlayFiles {
         .documents()
         .forEach(
             (name, value) ->
-                files.put(region.name() + "/" + name, Comments.HEADER + YamlWriter.write(value)));
+                files.put(
+                    region.name() + "/" + name,
+                    Overlays.stamped(region.name(), Comments.HEADER + YamlWriter.write(value))));
     return files;
   }
 

@@ -58,7 +58,9 @@ public final class SyncFiles {
         files.put(folder + FILE, Comments.HEADER + String.join("---\n", objects));
         files.put(
             folder + Overlays.KUSTOMIZATION,
-            Comments.HEADER + YamlWriter.write(OverlayFiles.listing(List.of(FILE))));
+            Overlays.stamped(
+                region.name() + "/" + Overlays.SYNC_FOLDER,
+                Comments.HEADER + YamlWriter.write(OverlayFiles.listing(List.of(FILE)))));
       }
     }
     return files;

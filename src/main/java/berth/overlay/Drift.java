@@ -55,6 +55,10 @@ public record Drift(
     String folder = Overlays.folderOf(path);
     String name = path.substring(folder.length() + 1);
     String kustomization = existing.getOrDefault(folder + "/" + Overlays.KUSTOMIZATION, "");
+    if (Overlays.isStampedForAnother(
+        folder, folder.contains("/") ? kustomization : existing.getOrDefault(path, ""))) {
+      return false;
+    }
     return !folder.contains("/")
         || name.equals(Overlays.KUSTOMIZATION)
         || (isGenerated(kustomization)

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputFolderTest {
@@ -162,5 +163,16 @@ class OutputFolderTest {
     project.copy(Path.of(generated), "overlays").compile().succeeds();
 
     assertThat(project.files("overlays")).isEqualTo(wanted);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"eu/a, eu/backup", "eu, eu-backup"})
+  void aUsersCopyOfAFolderStays(String original, String copy) {
+    project.copy(project.root().resolve("overlays/" + original), "overlays/" + copy);
+    Map<String, String> before = project.files("overlays");
+
+    project.compile().succeeds();
+
+    assertThat(project.files("overlays")).isEqualTo(before);
   }
 }
