@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,23 +19,23 @@ class ArchitectureTest {
       List.of(
           "diagnostic",
           "yaml",
-          "shape",
-          "scheduling",
-          "workload",
-          "policy",
-          "base",
-          "resolve",
-          "patch",
-          "helm",
-          "platform",
-          "check",
+          "yaml.shape",
+          "model.scheduling",
+          "model.workload",
+          "model.policy",
+          "render",
+          "render.kustomize",
+          "compile.resolve",
+          "compile.patch",
+          "compile.helm",
+          "compile.platform",
+          "compile.check",
           "compile",
-          "overlay",
           "emit",
           "git",
-          "project",
-          "report",
-          "diff",
+          "pipeline",
+          "view",
+          "view.diff",
           "init",
           "source",
           "publish",
@@ -58,27 +59,21 @@ class ArchitectureTest {
   }
 
   private static String stageOf(JavaClass type) {
-    return type.getPackageName().split("\\.", -1)[1];
+    return STAGES.stream()
+        .filter(stage -> (type.getPackageName() + ".").startsWith("berth." + stage + "."))
+        .max(Comparator.comparingInt(String::length))
+        .orElse(type.getPackageName());
   }
 
   @Test
   void compilingTouchesNoFileProcessOrClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            "berth.scheduling..",
-            "berth.policy..",
-            "berth.resolve..",
-            "berth.patch..",
-            "berth.helm..",
-            "berth.platform..",
-            "berth.check..",
-            "berth.compile..",
-            "berth.emit..")
+        .resideInAnyPackage("berth.model..", "berth.compile..", "berth.emit..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.base\\.(BaseReader|ProjectFiles)")
+            "java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.render\\..*(BaseReader|ProjectFiles)")
         .check(SOURCE);
   }
 
@@ -87,10 +82,11 @@ class ArchitectureTest {
     for (String platform : List.of("jupyterhub", "onyxia", "nidhogg")) {
       noClasses()
           .that()
-          .resideOutsideOfPackages("berth.platform." + platform, "berth.compile", "berth.init")
+          .resideOutsideOfPackages(
+              "berth.compile.platform." + platform, "berth.compile", "berth.init")
           .should()
           .dependOnClassesThat()
-          .resideInAPackage("berth.platform." + platform)
+          .resideInAPackage("berth.compile.platform." + platform)
           .check(SOURCE);
     }
   }

@@ -1,8 +1,8 @@
 package berth.cli;
 
 import berth.diagnostic.Diagnostic;
-import berth.project.Project;
-import berth.report.Report;
+import berth.pipeline.Project;
+import berth.view.Report;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;

@@ -2,11 +2,11 @@ package berth.cli;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.overlay.Drift;
-import berth.project.Build;
-import berth.project.OutputFolder;
-import berth.project.Project;
-import berth.report.Summary;
+import berth.emit.Drift;
+import berth.pipeline.Build;
+import berth.pipeline.OutputFolder;
+import berth.pipeline.Project;
+import berth.view.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.ParseResult;

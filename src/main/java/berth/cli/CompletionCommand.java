@@ -2,7 +2,7 @@ package berth.cli;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
-import berth.project.Project;
+import berth.pipeline.Project;
 import java.io.File;
 import java.util.List;
 import java.util.Set;

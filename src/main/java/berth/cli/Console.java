@@ -1,6 +1,6 @@
 package berth.cli;
 
-import berth.report.Style;
+import berth.view.Style;
 import java.io.PrintStream;
 import java.util.Map;
 

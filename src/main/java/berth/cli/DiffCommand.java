@@ -1,10 +1,10 @@
 package berth.cli;
 
-import berth.base.SharedBases;
 import berth.diagnostic.Diagnostics;
-import berth.project.Build;
-import berth.project.Parallel;
-import berth.project.Project;
+import berth.pipeline.Build;
+import berth.pipeline.Parallel;
+import berth.pipeline.Project;
+import berth.render.kustomize.SharedBases;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;

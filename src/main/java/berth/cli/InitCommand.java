@@ -3,7 +3,7 @@ package berth.cli;
 import berth.init.Init;
 import berth.init.Request;
 import berth.init.Started;
-import berth.project.Project;
+import berth.pipeline.Project;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,11 +1,11 @@
 package berth.cli;
 
-import berth.base.ProjectFiles;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
-import berth.project.Project;
-import berth.project.RepositoryPaths;
+import berth.pipeline.Project;
+import berth.pipeline.RepositoryPaths;
+import berth.render.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

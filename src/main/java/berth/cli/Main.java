@@ -1,6 +1,6 @@
 package berth.cli;
 
-import berth.project.HeadStart;
+import berth.pipeline.HeadStart;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;

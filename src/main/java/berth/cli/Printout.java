@@ -1,7 +1,7 @@
 package berth.cli;
 
-import berth.report.Report;
-import berth.report.Style;
+import berth.view.Report;
+import berth.view.Style;
 import java.util.Map;
 
 /** A result that is a file's whole text, and that value under one name in JSON. */

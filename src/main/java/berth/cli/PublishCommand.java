@@ -4,7 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
-import berth.project.Project;
+import berth.pipeline.Project;
 import berth.publish.Destination;
 import berth.publish.Permission;
 import berth.publish.Published;

@@ -1,7 +1,7 @@
 package berth.cli;
 
-import berth.policy.PolicyShapes;
-import berth.project.Project;
+import berth.model.policy.PolicyShapes;
+import berth.pipeline.Project;
 import berth.yaml.JsonWriter;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package berth.cli;
 
-import berth.platform.Resources;
+import berth.compile.platform.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package berth.compile;
 
-import berth.base.Base;
-import berth.check.Judged;
-import berth.patch.Edits;
-import berth.patch.PatchSet;
-import berth.policy.App;
-import berth.policy.Region;
-import berth.resolve.Gating;
-import berth.workload.Workload;
-import berth.workload.WorkloadId;
+import berth.compile.check.Judged;
+import berth.compile.patch.Edits;
+import berth.compile.patch.PatchSet;
+import berth.compile.resolve.Gating;
+import berth.model.policy.App;
+import berth.model.policy.Region;
+import berth.model.workload.Workload;
+import berth.model.workload.WorkloadId;
+import berth.render.kustomize.Base;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,6 @@
 package berth.emit;
 
 import berth.diagnostic.Words;
-import berth.overlay.Overlays;
 
 /** The comments of generated YAML. */
 final class Comments {

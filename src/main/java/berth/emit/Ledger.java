@@ -1,7 +1,7 @@
 package berth.emit;
 
 import berth.compile.Plan.AppPlan;
-import berth.scheduling.Given;
+import berth.model.scheduling.Given;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

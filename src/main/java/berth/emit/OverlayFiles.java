@@ -1,12 +1,11 @@
 package berth.emit;
 
-import berth.base.Manifest;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
-import berth.overlay.Overlays;
-import berth.patch.Edits;
-import berth.patch.Operation;
-import berth.patch.PatchSet;
+import berth.compile.patch.Edits;
+import berth.compile.patch.Operation;
+import berth.compile.patch.PatchSet;
+import berth.render.Manifest;
 import berth.yaml.Fingerprint;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;

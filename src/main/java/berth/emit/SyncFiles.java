@@ -1,14 +1,13 @@
 package berth.emit;
 
-import berth.base.Manifest;
 import berth.compile.Plan;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.overlay.Overlays;
-import berth.policy.Sync;
+import berth.model.policy.Sync;
+import berth.render.Manifest;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;
 import java.util.ArrayList;

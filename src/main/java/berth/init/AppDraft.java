@@ -1,6 +1,6 @@
 package berth.init;
 
-import berth.base.Base;
+import berth.render.kustomize.Base;
 import berth.yaml.Nodes;
 import java.util.Map;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package berth.init;
 
-import berth.base.Base;
-import berth.base.BaseReader;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
-import berth.project.Project;
+import berth.pipeline.Project;
+import berth.render.kustomize.Base;
+import berth.render.kustomize.BaseReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package berth.init;
 
-import berth.base.BaseReader;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
-import berth.overlay.Drift;
-import berth.project.Project;
+import berth.emit.Drift;
+import berth.pipeline.Project;
+import berth.render.kustomize.BaseReader;
 import berth.yaml.Node;
 import berth.yaml.TextFiles;
 import berth.yaml.YamlReader;

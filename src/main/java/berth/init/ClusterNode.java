@@ -1,6 +1,6 @@
 package berth.init;
 
-import berth.scheduling.Taint;
+import berth.model.scheduling.Taint;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.ArrayList;
 import java.util.Comparator;

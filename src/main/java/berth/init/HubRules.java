@@ -1,11 +1,11 @@
 package berth.init;
 
-import berth.scheduling.Placement;
-import berth.scheduling.Preference;
-import berth.scheduling.RequiredAffinity;
-import berth.scheduling.Toleration;
-import berth.workload.Duty;
-import berth.workload.Workload;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.Preference;
+import berth.model.scheduling.RequiredAffinity;
+import berth.model.scheduling.Toleration;
+import berth.model.workload.Duty;
+import berth.model.workload.Workload;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;

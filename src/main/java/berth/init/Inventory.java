@@ -1,16 +1,16 @@
 package berth.init;
 
-import berth.check.Judged;
 import berth.compile.Compiler;
 import berth.compile.Plan.AppPlan;
+import berth.compile.check.Judged;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Source;
-import berth.policy.Policies;
-import berth.policy.PolicyReader;
-import berth.policy.Region;
-import berth.scheduling.Placement;
-import berth.workload.Duty;
-import berth.workload.Workload;
+import berth.model.policy.Policies;
+import berth.model.policy.PolicyReader;
+import berth.model.policy.Region;
+import berth.model.scheduling.Placement;
+import berth.model.workload.Duty;
+import berth.model.workload.Workload;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package berth.init;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
-import berth.policy.KubernetesShapes;
+import berth.model.policy.KubernetesShapes;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;

@@ -1,9 +1,9 @@
 package berth.init;
 
-import berth.base.Base;
-import berth.base.Manifest;
-import berth.platform.jupyterhub.JupyterHub;
-import berth.policy.KubernetesShapes;
+import berth.compile.platform.jupyterhub.JupyterHub;
+import berth.model.policy.KubernetesShapes;
+import berth.render.Manifest;
+import berth.render.kustomize.Base;
 import berth.yaml.Node;
 import java.util.List;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package berth.init;
 
 import berth.diagnostic.Words;
-import berth.scheduling.Taint;
-import berth.scheduling.Toleration;
+import berth.model.scheduling.Taint;
+import berth.model.scheduling.Toleration;
 import berth.yaml.Nodes;
 import java.util.List;
 import java.util.Map;

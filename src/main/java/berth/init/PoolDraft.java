@@ -1,6 +1,6 @@
 package berth.init;
 
-import berth.scheduling.Taint;
+import berth.model.scheduling.Taint;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;

@@ -1,7 +1,7 @@
 package berth.init;
 
 import berth.diagnostic.Words;
-import berth.scheduling.Nodeset;
+import berth.model.scheduling.Nodeset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
 import berth.diagnostic.Words;
-import berth.scheduling.Taint;
+import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

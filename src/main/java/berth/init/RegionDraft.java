@@ -1,6 +1,6 @@
 package berth.init;
 
-import berth.scheduling.Toleration;
+import berth.model.scheduling.Toleration;
 import java.util.List;
 import java.util.Map;
 

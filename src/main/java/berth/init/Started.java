@@ -2,8 +2,8 @@ package berth.init;
 
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Words;
-import berth.report.Report;
-import berth.report.Style;
+import berth.view.Report;
+import berth.view.Style;
 import berth.yaml.Nodes;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package berth.init;
 
-import berth.base.Base;
-import berth.base.Manifest;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.render.Manifest;
+import berth.render.kustomize.Base;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

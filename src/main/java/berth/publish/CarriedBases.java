@@ -2,18 +2,18 @@ package berth.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.base.Base;
-import berth.base.PlaintextSecrets;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import berth.emit.Drift;
+import berth.emit.Overlays;
 import berth.git.Tree;
 import berth.git.TreeEdit;
 import berth.git.TreeEntry;
-import berth.overlay.Drift;
-import berth.overlay.Overlays;
+import berth.render.kustomize.Base;
+import berth.render.kustomize.PlaintextSecrets;
 import berth.source.InputFiles;
 import berth.source.Snapshot;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Words;
 import berth.git.NewObjects;
-import berth.report.CommitMessage;
 import berth.source.Snapshot;
+import berth.view.CommitMessage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -11,7 +11,7 @@ import berth.git.BranchNames;
 import berth.git.Checkout;
 import berth.git.CheckoutWriter;
 import berth.git.StagedFile;
-import berth.project.OutputFolder;
+import berth.pipeline.OutputFolder;
 import berth.source.Snapshot;
 import java.io.IOException;
 import java.util.Map;

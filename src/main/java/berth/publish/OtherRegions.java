@@ -2,11 +2,11 @@ package berth.publish;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.emit.Drift;
+import berth.emit.Overlays;
 import berth.git.ScratchRepository;
 import berth.git.Tree;
 import berth.git.TreeEdit;
-import berth.overlay.Drift;
-import berth.overlay.Overlays;
 import berth.source.Compilation;
 import berth.source.OverlaySources;
 import berth.source.Snapshot;

@@ -1,11 +1,11 @@
 package berth.publish;
 
 import berth.diagnostic.Failure;
-import berth.diff.Diff;
-import berth.diff.Origin;
 import berth.git.Tree;
 import berth.source.Compilation;
 import berth.source.InputFiles;
+import berth.view.diff.Diff;
+import berth.view.diff.Origin;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import berth.git.Checkout;
 import berth.git.GitConfig;
 import berth.git.GitProgram;
 import berth.git.transport.Remotes;
-import berth.project.Project;
+import berth.pipeline.Project;
 import berth.source.TrackedProject;
 import java.io.IOException;
 import java.util.Optional;

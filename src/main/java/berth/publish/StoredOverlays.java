@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
+import berth.emit.Drift;
+import berth.emit.Overlays;
 import berth.git.Tree;
 import berth.git.TreeEntry;
-import berth.overlay.Drift;
-import berth.overlay.Overlays;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;

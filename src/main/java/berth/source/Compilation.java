@@ -1,12 +1,12 @@
 package berth.source;
 
-import berth.base.Base;
-import berth.base.BaseTree;
+import berth.emit.Overlays;
 import berth.git.Checkout;
 import berth.git.Tree;
-import berth.overlay.Overlays;
-import berth.project.Build;
-import berth.project.Project;
+import berth.pipeline.Build;
+import berth.pipeline.Project;
+import berth.render.kustomize.Base;
+import berth.render.kustomize.BaseTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package berth.source;
 
-import berth.base.BaseTree;
 import berth.git.Tree;
+import berth.render.kustomize.BaseTree;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package berth.source;
 
-import berth.base.BaseReader;
-import berth.base.BaseTree;
-import berth.base.ProjectFiles;
 import berth.diagnostic.Source;
 import berth.git.Tree;
+import berth.render.ProjectFiles;
+import berth.render.kustomize.BaseReader;
+import berth.render.kustomize.BaseTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;

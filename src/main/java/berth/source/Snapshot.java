@@ -1,7 +1,7 @@
 package berth.source;
 
+import berth.emit.Overlays;
 import berth.git.Tree;
-import berth.overlay.Overlays;
 import java.io.IOException;
 import java.util.SortedSet;
 import java.util.TreeSet;

@@ -1,14 +1,14 @@
 package berth.source;
 
-import berth.base.ProjectFiles;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.Checkout;
 import berth.git.GitProgram;
 import berth.git.Tree;
-import berth.project.PolicyNames;
-import berth.project.Project;
+import berth.pipeline.PolicyNames;
+import berth.pipeline.Project;
+import berth.render.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

@@ -3,14 +3,14 @@ package berth.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import berth.base.ProjectFiles;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.git.Sandbox;
-import berth.project.Project;
+import berth.pipeline.Project;
 import berth.publish.forge.Forge;
+import berth.render.ProjectFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;

@@ -4,9 +4,9 @@ import static berth.publish.PublishRun.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.diagnostic.Code;
+import berth.emit.Overlays;
 import berth.git.GitHost;
 import berth.git.Sandbox;
-import berth.overlay.Overlays;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.jgit.lib.PersonIdent;

@@ -29,7 +29,7 @@ class RemediesTest {
     try (Stream<Path> files = Files.walk(Path.of("src/main/java/berth"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         // These write reports and files, or describe the codes, and raise no diagnostic.
-        if (Set.of("report", "emit", "diff").contains(file.getParent().getFileName().toString())
+        if (Set.of("view", "emit", "diff").contains(file.getParent().getFileName().toString())
             || file.endsWith("PolicyText.java")
             || file.endsWith("Code.java")) {
           continue;

@@ -1,0 +1,102 @@
+package berth.compile.check;
+
+import berth.compile.resolve.Placed;
+import berth.compile.resolve.PoolChoice;
+import berth.compile.resolve.RegionPool;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Position;
+import berth.model.scheduling.Given;
+import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.Verdict;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Checks that a workload has somewhere to run, and that it can go where its rule sends it. */
+public final class PoolChecks {
+  private PoolChecks() {}
+
+  /** {@code app} is the policy's line to show when no rule is to blame. */
+  public static void check(
+      Judged judged, List<RegionPool> pools, Position app, Diagnostics diagnostics) {
+    Placed placed = judged.placed();
+    boolean unknownPool = placed.pools().isPresent() && placed.pools().get().pools().isEmpty();
+    if (judged.verdicts().isEmpty() || unknownPool || placed.workload().isDormant()) {
+      return;
+    }
+    boolean sure = judged.surelyHasPool();
+    Set<String> assumed = new TreeSet<>();
+    for (Verdict verdict : judged.verdicts()) {
+      assumed.addAll(verdict.assumed());
+    }
+    if (!sure && assumed.isEmpty()) {
+      diagnostics.add(noPool(judged, pools, app).concerning(placed.toString()));
+      return;
+    }
+    if (!sure) {
+      diagnostics.add(
+          Diagnostic.of(
+                  Code.ASSUMED_POOL,
+                  lineToBlame(placed, app),
+                  "it has a pool only if "
+                      + String.join(", ", assumed)
+                      + " matches, which no pool declares",
+                  "Declare the label on the pools that have it.")
+              .concerning(placed.toString()));
+    }
+    if (placed.pools().isPresent()) {
+      checkNamedPools(judged, placed.pools().get(), pools, diagnostics);
+    }
+  }
+
+  private static Diagnostic noPool(Judged judged, List<RegionPool> pools, Position app) {
+    // A DaemonSet makes no pod for a node that refuses it, and the gate's checks find any harm.
+    boolean pulls = judged.placed().duty().isPuller() && judged.placed().workload().isDaemon();
+    Diagnostic error =
+        Diagnostic.of(
+            pulls ? Code.UNREACHABLE_POOL : Code.NO_POOL,
+            lineToBlame(judged.placed(), app),
+            "no pool admits it, so "
+                + (pulls ? "it pulls no images" : "its pods would stay Pending"),
+            "Send it to a pool with a rule (`pools: [NAME]`), or correct what the pools declare."
+                + " `berth explain` shows where each value comes from.");
+    for (int i = 0; i < pools.size(); i++) {
+      error = error.note("pool " + pools.get(i).name() + ": " + judged.verdicts().get(i).reason());
+    }
+    return error;
+  }
+
+  private static void checkNamedPools(
+      Judged judged, PoolChoice choice, List<RegionPool> pools, Diagnostics diagnostics) {
+    // A user's choice of machine is meant to rule out the other pools.
+    if (!judged.placed().workload().profile().selector().isEmpty() && choice.pools().size() > 1) {
+      return;
+    }
+    for (int i = 0; i < pools.size(); i++) {
+      if (!judged.mayRunOn(i) && choice.includes(pools.get(i))) {
+        diagnostics.add(
+            Diagnostic.of(
+                    Code.UNREACHABLE_POOL,
+                    choice.rule().poolsPosition(),
+                    choice.rule().title()
+                        + " names pool "
+                        + pools.get(i).name()
+                        + ", which it cannot reach",
+                    "Take the pool out of the rule, or remove what keeps the workload off it.")
+                .note(judged.verdicts().get(i).reason())
+                .concerning(judged.placed().toString()));
+      }
+    }
+  }
+
+  /** The last value that narrows the workload, or else the last that a rule gives it at all. */
+  static Position lineToBlame(Placed placed, Position otherwise) {
+    Position line = otherwise;
+    for (Given change : placed.changes()) {
+      line = change.setting().field() == Field.PREFERRED_AFFINITY ? line : change.position();
+    }
+    return line;
+  }
+}

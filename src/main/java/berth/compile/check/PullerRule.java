@@ -1,0 +1,220 @@
+package berth.compile.check;
+
+import berth.compile.resolve.Gating;
+import berth.compile.resolve.Placed;
+import berth.compile.resolve.RegionPool;
+import berth.model.policy.Match.Subject;
+import berth.model.policy.Rule;
+import berth.model.scheduling.Given;
+import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.Scheduler;
+import berth.model.scheduling.Selection;
+import berth.model.scheduling.Setting;
+import berth.model.scheduling.Taint;
+import berth.model.workload.Duty;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Writes the rule that gets one install's pullers onto every pool that needs them. */
+final class PullerRule {
+  private final Subject subject;
+  private final List<Judged> judged;
+  private final List<Placed> pullers = new ArrayList<>();
+  private final List<Placed> placeholders = new ArrayList<>();
+
+  /** The pools that wait for the pullers, or that their users reach. */
+  private final List<RegionPool> needed = new ArrayList<>();
+
+  /** Those, and the ones that the pullers reach already. */
+  private final List<RegionPool> targets = new ArrayList<>();
+
+  PullerRule(Placed puller, List<Judged> judged, List<RegionPool> pools) {
+    this.subject = puller.subject();
+    this.judged = judged;
+    List<Judged> install =
+        judged.stream().filter(one -> Gating.sameInstall(one.placed().subject(), subject)).toList();
+    for (Judged one : install) {
+      if (one.placed().duty().isPuller()) {
+        pullers.add(one.placed());
+      } else if (one.placed().duty() == Duty.PLACEHOLDER
+          && one.placed().workload().position().equals(puller.workload().position())) {
+        // One release declares both, and its chart gives them one selector.
+        placeholders.add(one.placed());
+      }
+    }
+    for (int i = 0; i < pools.size(); i++) {
+      RegionPool pool = pools.get(i);
+      boolean needs =
+          pool.isGated()
+              && pullers.stream().anyMatch(one -> pool.awaited().contains(one.subject()));
+      boolean reached = false;
+      for (Judged one : install) {
+        needs |= one.placed().duty() == Duty.USER_SERVER && one.mayRunOn(i);
+        reached |= one.placed().duty().isPuller() && one.mayRunOn(i);
+      }
+      if (needs) {
+        needed.add(pool);
+      }
+      if (needs || reached) {
+        targets.add(pool);
+      }
+    }
+  }
+
+  /** A detail that tells this remedy from those of other apps and regions. */
+  String need() {
+    return "the pullers of app "
+        + subject.app()
+        + " are needed on "
+        + String.join(", ", needed.stream().map(RegionPool::name).toList());
+  }
+
+  String remedy() {
+    if (pullers.stream().allMatch(one -> labelsFit(one, one.placement()))) {
+      return "Add to `rules`:" + rule(List.of(), "tolerations: " + tolerations());
+    }
+    for (RegionPool pool : targets) {
+      if (pool.declared().selector().isEmpty()) {
+        return "Declare a label of pool " + pool.name() + ", so that a rule can name the pool.";
+      }
+    }
+    if (!pullers.stream().allMatch(one -> labelsFit(one, lastingAffinity(one)))) {
+      return "Remove the required node affinity that keeps the pullers off, from their base or its"
+          + " rule: another rule could only narrow it.";
+    }
+    List<String> removed = keysInTheWay().stream().map(key -> quoted(key) + ": null").toList();
+    String settings =
+        "pools: "
+            + list(targets.stream().map(RegionPool::name).toList())
+            + (removed.isEmpty() ? "" : ", nodeSelector: {" + String.join(", ", removed) + "}")
+            + ", priority: "
+            + priority()
+            + ", override: true";
+    return (placeholders.isEmpty()
+            ? "Add to `rules`:"
+            : "The chart gives the placeholder the pullers' selector, so this moves it too, unless"
+                + " you turn it off. Add to `rules`:")
+        + rule(placeholders, settings);
+  }
+
+  /** Whether every node of the needed pools has the labels, whatever its taints. */
+  private boolean labelsFit(Placed puller, Placement placement) {
+    Scheduler scheduler = new Scheduler(puller.workload().pod().orElseThrow(), placement, false);
+    return needed.stream()
+        .map(pool -> scheduler.judge(new Nodeset(pool.open().labels(), List.of())))
+        .allMatch(verdict -> verdict.obstacles().isEmpty());
+  }
+
+  /** What its base and its rules give it, other than through {@code pools}. */
+  private static List<Setting> settings(Placed placed) {
+    List<Setting> settings = Given.settings(placed.workload().given());
+    placed.rules().forEach(rule -> settings.addAll(Given.settings(rule.given())));
+    return settings;
+  }
+
+  private static Placement lastingAffinity(Placed placed) {
+    return Placement.NONE.with(
+        settings(placed).stream()
+            .filter(setting -> setting.field() == Setting.Field.REQUIRED_AFFINITY)
+            .toList());
+  }
+
+  private List<Placed> moved() {
+    List<Placed> moved = new ArrayList<>(pullers);
+    moved.addAll(placeholders);
+    return moved;
+  }
+
+  private SortedSet<String> keysInTheWay() {
+    SortedSet<String> keys = new TreeSet<>();
+    for (Placed placed : moved()) {
+      for (Setting setting : settings(placed)) {
+        if (setting instanceof Selection selection
+            && !labelsFit(pullers.get(0), Placement.NONE.with(List.of(selection)))) {
+          keys.add(selection.key());
+        }
+      }
+    }
+    // A single pool gives these keys values of its own.
+    if (targets.size() == 1) {
+      targets.get(0).declared().selector().stream()
+          .filter(label -> label.values().size() == 1)
+          .forEach(label -> keys.remove(label.key()));
+    }
+    return keys;
+  }
+
+  private long priority() {
+    long highest = 0;
+    for (Placed placed : moved()) {
+      for (Rule rule : placed.rules()) {
+        highest = Math.max(highest, rule.priority());
+      }
+    }
+    return highest + 1;
+  }
+
+  private String tolerations() {
+    Set<String> tolerations = new LinkedHashSet<>();
+    for (RegionPool pool : needed) {
+      for (Taint taint : pool.open().taints()) {
+        tolerations.add(Exclusivity.inline(taint.toleration()));
+      }
+    }
+    return "[" + String.join(", ", tolerations) + "]";
+  }
+
+  private String rule(List<Placed> besides, String settings) {
+    List<Placed> picked = new ArrayList<>(pullers);
+    picked.addAll(besides);
+    boolean sharesApp =
+        judged.stream()
+            .map(Judged::placed)
+            .anyMatch(
+                one ->
+                    one.app().equals(subject.app())
+                        && one.duty().isPuller()
+                        && !pullers.contains(one));
+    String match = "apps: " + list(List.of(subject.app()));
+    if (sharesApp) {
+      match += ", namespaces: " + list(List.of(subject.workload().id().namespaceOrDefault()));
+    }
+    match +=
+        sharesApp || !besides.isEmpty()
+            ? ", names: " + list(picked.stream().map(one -> one.workload().id().name()).toList())
+            : ", roles: [prePuller]";
+    String stem =
+        "pullers-of-" + subject.app() + (sharesApp ? "-" + subject.workload().release() : "");
+    return "\n  - {name: " + quoted(unused(stem)) + ", match: {" + match + "}, " + settings + "}";
+  }
+
+  /** The rule that was printed last time may be in the policy still. */
+  private String unused(String stem) {
+    String name = stem;
+    for (int number = 2; isTaken(name); number++) {
+      name = stem + "-" + number;
+    }
+    return name;
+  }
+
+  private boolean isTaken(String name) {
+    return judged.stream()
+        .flatMap(one -> one.placed().rules().stream())
+        .anyMatch(rule -> rule.title().startsWith("rule " + name + " of "));
+  }
+
+  private static String list(Collection<String> names) {
+    return "[" + String.join(", ", names.stream().map(PullerRule::quoted).toList()) + "]";
+  }
+
+  /** Names and keys hold no quote, but some would read as a number or a flag. */
+  private static String quoted(String name) {
+    return "\"" + name + "\"";
+  }
+}

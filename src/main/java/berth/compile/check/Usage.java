@@ -1,0 +1,209 @@
+package berth.compile.check;
+
+import berth.compile.resolve.Gating;
+import berth.compile.resolve.Placed;
+import berth.compile.resolve.PoolChoice;
+import berth.compile.resolve.RegionPool;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Suggestions;
+import berth.model.policy.Glob;
+import berth.model.policy.Match;
+import berth.model.policy.Match.Aspect;
+import berth.model.policy.Match.Criterion;
+import berth.model.policy.Match.Subject;
+import berth.model.policy.PrePuller;
+import berth.model.policy.Region;
+import berth.model.policy.Rule;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one region gives rules to act on. Fleets are uneven, so a rule is at fault only when it
+ * finds nothing in any of its regions.
+ */
+public final class Usage {
+  private final List<Subject> subjects = new ArrayList<>();
+  private final Set<Rule> applied = new HashSet<>();
+  private final Set<Rule> chosePools = new HashSet<>();
+  private final Gating gating;
+  private final Map<Aspect, Set<String>> names = new EnumMap<>(Aspect.class);
+
+  public Usage(List<Judged> workloads, Gating gating) {
+    this.gating = gating;
+    for (Judged judged : workloads) {
+      Placed placed = judged.placed();
+      subjects.add(placed.subject());
+      applied.addAll(placed.rules());
+      if (placed.pools().isPresent()) {
+        chosePools.add(placed.pools().get().rule());
+      }
+    }
+  }
+
+  private Set<String> namesOf(Aspect aspect) {
+    Set<String> known = names.get(aspect);
+    if (known == null) {
+      known = new HashSet<>();
+      for (Subject subject : subjects) {
+        known.addAll(aspect.of(subject));
+      }
+      names.put(aspect, known);
+    }
+    return known;
+  }
+
+  /** Checks a rule against all the regions that it covers. */
+  public static void check(Rule rule, List<Usage> regions, Diagnostics diagnostics) {
+    boolean applies = false;
+    boolean chosePools = false;
+    for (Usage region : regions) {
+      applies |= region.applied.contains(rule);
+      chosePools |= region.chosePools.contains(rule);
+    }
+    if (!applies && !rule.mayMatchNothing()) {
+      diagnostics.add(unmatched(rule, regions));
+    }
+    if (!applies) {
+      return;
+    }
+    if (rule.isRegionWide() || !rule.mayMatchNothing()) {
+      warnOfUnknownNames(rule.match(), false, regions, diagnostics);
+      if (rule.exclude().isPresent()) {
+        warnOfUnknownNames(rule.exclude().get(), true, regions, diagnostics);
+      }
+    }
+    // Where a rule decides, a lone name has been checked already.
+    if (rule.pools().size() > (chosePools ? 1 : 0)) {
+      checkPoolNames(rule, regions, diagnostics);
+    }
+  }
+
+  public static void check(PrePuller block, List<Usage> regions, Diagnostics diagnostics) {
+    boolean anyPuller = false;
+    for (Usage region : regions) {
+      anyPuller |= !region.gating.pullers().isEmpty();
+    }
+    if (block.needsPullers() && !anyPuller) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.NO_PULLER,
+              block.position(),
+              "no image puller is there to get these tolerations",
+              "Add the app with JupyterHub's pullers, or name other pullers under"
+                  + " `prePuller.match`."));
+    } else if (block.match().isPresent()) {
+      warnOfUnknownNames(block.match().get(), true, regions, diagnostics);
+    }
+  }
+
+  /** Checks each {@code spec.recreate} against all the regions that have it. */
+  public static void checkRecreation(
+      List<Region> regions, Map<String, Usage> usages, Diagnostics diagnostics) {
+    Map<Match, List<String>> covered = new LinkedHashMap<>();
+    for (Region region : regions) {
+      for (Match match : region.recreate()) {
+        covered.computeIfAbsent(match, k -> new ArrayList<>()).add(region.name());
+      }
+    }
+    covered.forEach(
+        (match, names) -> {
+          if (usages.keySet().containsAll(names)) {
+            warnOfUnknownNames(match, true, names.stream().map(usages::get).toList(), diagnostics);
+          }
+        });
+  }
+
+  private static Diagnostic unmatched(Rule rule, List<Usage> regions) {
+    String optional = " If the rule may match nothing, add `optional: true`.";
+    String message = rule.title() + " matches no workload";
+    for (Criterion criterion : rule.match().criteria()) {
+      Set<String> known = allNames(criterion.aspect(), regions);
+      if (!regions.isEmpty() && !Glob.anyMatches(criterion.globs(), new ArrayList<>(known))) {
+        Glob glob = criterion.globs().get(0);
+        // Making a misspelt rule optional would hide that it places nothing.
+        boolean misspelt = Suggestions.likely(glob.toString(), known).isPresent();
+        return Diagnostic.of(
+            Code.UNMATCHED_RULE,
+            glob.position(),
+            message + ": nothing has `" + glob + "` among its " + criterion.aspect().field(),
+            nearest(glob, known) + (misspelt ? "" : optional));
+      }
+    }
+    boolean excluded =
+        regions.stream().flatMap(region -> region.subjects.stream()).anyMatch(rule.match()::picks);
+    String why =
+        regions.isEmpty()
+            ? "Its policy covers no region."
+            : excluded
+                ? "`exclude` takes away all that `match` picks."
+                : "No workload meets all the fields of `match` at once; `berth explain` lists"
+                    + " them.";
+    return Diagnostic.of(Code.UNMATCHED_RULE, rule.position(), message, why + optional);
+  }
+
+  private static String nearest(Glob glob, Set<String> known) {
+    List<String> nearest = Suggestions.nearest(glob.toString(), known);
+    return nearest.isEmpty()
+        ? "No workload has any."
+        : "The nearest: `" + String.join("`, `", nearest) + "`.";
+  }
+
+  /** A misspelt name beside good ones, or in an exclusion, quietly changes who is placed. */
+  private static void warnOfUnknownNames(
+      Match match, boolean evenAlone, List<Usage> regions, Diagnostics diagnostics) {
+    for (Criterion criterion : match.criteria()) {
+      Aspect aspect = criterion.aspect();
+      if (criterion.globs().size() == 1 && !evenAlone) {
+        continue;
+      }
+      for (Glob glob : criterion.globs()) {
+        boolean known = !glob.isLiteral();
+        for (int i = 0; i < regions.size() && !known; i++) {
+          known = regions.get(i).namesOf(aspect).contains(glob.toString());
+        }
+        // People name kinds and roles that they do not have yet, to be safe.
+        boolean precaution = aspect == Aspect.KINDS || aspect == Aspect.ROLES;
+        if (!known
+            && (!precaution
+                || Suggestions.likely(glob.toString(), allNames(aspect, regions)).isPresent())) {
+          diagnostics.add(
+              Diagnostic.of(
+                  Code.UNMATCHED_NAME,
+                  glob.position(),
+                  "no workload has `" + glob + "` among its " + aspect.field(),
+                  nearest(glob, allNames(aspect, regions))));
+        }
+      }
+    }
+  }
+
+  private static void checkPoolNames(Rule rule, List<Usage> regions, Diagnostics diagnostics) {
+    List<RegionPool> pools = new ArrayList<>();
+    regions.forEach(region -> pools.addAll(region.gating.pools()));
+    for (Glob glob : rule.pools()) {
+      boolean known = pools.isEmpty();
+      for (int i = 0; i < pools.size() && !known; i++) {
+        known = glob.matches(pools.get(i).name());
+      }
+      if (!known) {
+        diagnostics.add(PoolChoice.unknown(rule, glob, pools));
+      }
+    }
+  }
+
+  private static Set<String> allNames(Aspect aspect, List<Usage> regions) {
+    if (regions.size() == 1) {
+      return regions.get(0).namesOf(aspect);
+    }
+    Set<String> all = new HashSet<>();
+    regions.forEach(region -> all.addAll(region.namesOf(aspect)));
+    return all;
+  }
+}

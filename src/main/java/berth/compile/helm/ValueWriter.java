@@ -1,0 +1,224 @@
+package berth.compile.helm;
+
+import berth.compile.patch.Operation;
+import berth.compile.patch.Patch;
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.yaml.Differences;
+import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Turns edits of a release's merged values into edits of its object. Nothing but placement is
+ * copied on the way.
+ */
+final class ValueWriter {
+  /** The fields of a toleration, an affinity term and a preference. */
+  private static final Set<String> PLACEMENT =
+      Set.of(
+          "key",
+          "operator",
+          "value",
+          "effect",
+          "tolerationSeconds",
+          "matchExpressions",
+          "matchFields",
+          "weight",
+          "preference");
+
+  private final Release release;
+  private final ValuesField field;
+  private final Node before;
+  private final Node wanted;
+  private final Patch object;
+  private final Set<Pointer> changed = new LinkedHashSet<>();
+  private final Set<Pointer> writtenWhole = new HashSet<>();
+  private final List<Assignment> parameters = new ArrayList<>();
+
+  private ValueWriter(Release release, Node wanted, Patch object) {
+    this.release = release;
+    this.field = release.field();
+    this.before = release.allValues();
+    this.wanted = wanted;
+    this.object = object;
+  }
+
+  /** Returns the values that Helm then gets. Throws a {@link Failure} if they are not as wanted. */
+  static ValueLayers write(Release release, Patch values, Patch object) {
+    ValueWriter writer = new ValueWriter(release, values.result(), object);
+    release.field().guards().forEach(object::expect);
+    List<Operation> operations = values.operations();
+    for (int i = 0; i < operations.size(); i++) {
+      Operation operation = operations.get(i);
+      boolean guardsNext =
+          i + 1 < operations.size()
+              && operations.get(i + 1).changes()
+              && operations.get(i + 1).path().equals(operation.path());
+      if (operation.changes()) {
+        writer.change(operation);
+      } else if (!guardsNext) {
+        release.field().inline().ifPresent(inline -> writer.expect(inline, operation.path()));
+      }
+    }
+    return writer.finish();
+  }
+
+  private void expect(Pointer inline, Pointer path) {
+    if (outermostList(path).filter(list -> !isInline(inline, list)).isEmpty()) {
+      object.expect(inline.then(path));
+    }
+  }
+
+  private void change(Operation operation) {
+    Optional<Pointer> list = outermostList(operation.path());
+    Pointer path = list.orElse(operation.path());
+    changed.add(path);
+    if (field.inline().isEmpty() || writtenWhole.contains(path)) {
+      return;
+    }
+    Pointer inline = field.inline().get();
+    if (list.isPresent() && !isInline(inline, path)) {
+      requireCopyable(path);
+      object.put(inline.then(path), Objects.requireNonNull(wanted.at(path).value()));
+      writtenWhole.add(path);
+    } else {
+      replay(operation, inline.then(operation.path()));
+    }
+  }
+
+  /** Helm replaces a list, so only the layer that holds it can add to it. */
+  private Optional<Pointer> outermostList(Pointer path) {
+    for (int depth = 0; depth < path.length(); depth++) {
+      if (wanted.at(path.first(depth)) instanceof Node.Sequence) {
+        return Optional.of(path.first(depth));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isInline(Pointer inline, Pointer list) {
+    return object.result().at(inline.then(list)) instanceof Node.Sequence;
+  }
+
+  private void replay(Operation operation, Pointer path) {
+    Object value = operation.value();
+    if (value == null) {
+      if (object.result().at(path).isPresent()) {
+        object.remove(path);
+      }
+    } else if (path.length() > 0 && path.segments().get(path.length() - 1).equals("-")) {
+      object.append(path.first(path.length() - 1), List.of(value));
+    } else {
+      object.put(path, value);
+    }
+  }
+
+  private void requireCopyable(Pointer list) {
+    for (Node item : before.at(list).items()) {
+      if (!PLACEMENT.containsAll(item.fields().keySet())) {
+        throw refusal(
+            "Helm replaces lists, so adding to `"
+                + list.dotted()
+                + "` would copy its other items into the overlay",
+            "Move that list into the release's inline values.");
+      }
+    }
+  }
+
+  private ValueLayers finish() {
+    for (Pointer path : changed) {
+      if (field.inline().isEmpty()) {
+        assign(
+            new ArrayList<>(path.segments()), wanted.at(path), release.layers().merged().at(path));
+      }
+      hideLeftovers(path);
+    }
+    if (!parameters.isEmpty()) {
+      object.append(
+          field.parameters().orElseThrow(),
+          parameters.stream().map(ValueWriter::parameter).toList());
+    }
+    for (Pointer path : changed) {
+      if (!Differences.between(effective().at(path), wanted.at(path)).isEmpty()) {
+        throw field.inline().isEmpty()
+            ? refusal(
+                "parameters cannot make `" + path.dotted() + "` what the policies ask for",
+                "Turn `helm.values` into `helm.valuesObject`.")
+            : refusal(
+                "a parameter outranks what berth writes to `" + path.dotted() + "`",
+                "Move what it sets into the inline values.");
+      }
+    }
+    return layers();
+  }
+
+  private ValueLayers layers() {
+    ValueLayers layers = release.layers().plus(parameters);
+    return field.inline().map(at -> layers.withInline(object.result().at(at))).orElse(layers);
+  }
+
+  private Node effective() {
+    return release.overDefaults(layers());
+  }
+
+  /** A parameter for each scalar that the release does not set already. */
+  private void assign(List<Object> steps, Node value, Node given) {
+    Map<Object, Node> children = new LinkedHashMap<>(value.fields());
+    for (int i = 0; i < value.items().size(); i++) {
+      children.put(i, value.items().get(i));
+    }
+    children.forEach(
+        (step, child) -> {
+          steps.add(step);
+          assign(steps, child, given.get(step.toString()));
+          steps.remove(steps.size() - 1);
+        });
+    if (value instanceof Node.Scalar && !Objects.equals(value.value(), given.value())) {
+      parameters.add(Assignment.of(steps, value));
+    }
+  }
+
+  /** Helm merges maps, so a key of a lower layer goes only when a null hides it. */
+  private void hideLeftovers(Pointer path) {
+    Node found = effective().at(path);
+    if (found.isPresent() && wanted.at(path).isNull()) {
+      Node nothing = Nodes.of(null, found.position());
+      if (field.parameters().isPresent()) {
+        // Applying an Application drops the nulls of `valuesObject`.
+        parameters.add(Assignment.of(new ArrayList<>(path.segments()), nothing));
+      } else {
+        object.putNull(field.inline().orElseThrow().then(path));
+      }
+    } else {
+      found.fields().keySet().forEach(key -> hideLeftovers(path.then(key)));
+    }
+  }
+
+  /** Argo CD takes {@code $} for the start of a variable. */
+  private static Map<String, Object> parameter(Assignment assignment) {
+    Map<String, Object> parameter =
+        Nodes.map("name", assignment.name(), "value", assignment.text().replace("$", "$$"));
+    if (assignment.forceString()) {
+      parameter.put("forceString", true);
+    }
+    return parameter;
+  }
+
+  private Failure refusal(String reason, String remedy) {
+    return new Failure(
+        Code.CANNOT_PLACE,
+        release.manifest().node().position(),
+        "berth cannot write the values of " + release.manifest() + ": " + reason,
+        remedy);
+  }
+}

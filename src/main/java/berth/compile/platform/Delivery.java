@@ -1,0 +1,102 @@
+package berth.compile.platform;
+
+import berth.compile.patch.Edits;
+import berth.compile.resolve.Gating;
+import berth.compile.resolve.Placed;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.model.policy.App;
+import berth.model.policy.Region;
+import berth.model.scheduling.Given;
+import berth.model.scheduling.Setting;
+import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.Toleration;
+import berth.model.workload.Workload;
+import berth.render.Manifest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What a carrier gets to write one app of one region. */
+public record Delivery(
+    Region region,
+    App app,
+    Gating gating,
+    Map<Workload, Placed> results,
+    Edits edits,
+    Proof proof,
+    Diagnostics diagnostics) {
+
+  public Placed placed(Workload workload) {
+    return Objects.requireNonNull(results.get(workload));
+  }
+
+  public List<Placed> placed(List<Workload> workloads) {
+    List<Placed> all = new ArrayList<>();
+    for (Workload workload : workloads) {
+      all.add(placed(workload));
+    }
+    return all;
+  }
+
+  /** Notes, for the reader of the object's patch, where these changes come from. */
+  public void explain(Manifest object, List<Given> changes) {
+    for (Given change : changes) {
+      edits.of(object).because(change.setting().describe() + ", from " + change.giver());
+    }
+  }
+
+  /** The exclusive tolerations whose taints this workload is not allowed to tolerate. */
+  public List<Toleration> forbiddenTo(Placed placed) {
+    List<Toleration> forbidden = new ArrayList<>();
+    for (Given given : gating.forbiddenTo(placed.subject())) {
+      forbidden.add((Toleration) given.setting());
+    }
+    return forbidden;
+  }
+
+  /** Reports what berth cannot see of a workload, which is then unproved. */
+  public void reportUnseen(Placed placed, Diagnostic why) {
+    diagnostics.add(why.concerning(placed.toString()));
+    proof.leaveOut(placed.workload());
+  }
+
+  /** Reports a change that the workload has no way to receive. */
+  public void refuse(Placed placed, Given change, String reason, String remedy) {
+    diagnostics.add(
+        Diagnostic.of(
+                Code.CANNOT_PLACE,
+                change.position(),
+                change.setting().describe()
+                    + ", from "
+                    + change.giver()
+                    + ", cannot be applied: "
+                    + reason,
+                remedy)
+            .concerning(placed.toString()));
+  }
+
+  /**
+   * Checks that one workload gets every change of a field that another gets, because a single value
+   * feeds them both.
+   */
+  public void requireShared(Placed from, Placed to, Field field, String value) {
+    requireShared(from, to, field, value, "Give it to both, with a rule that matches both.");
+  }
+
+  public void requireShared(Placed from, Placed to, Field field, String value, String remedy) {
+    List<Setting> others = Given.settings(to.changes());
+    for (Given change : from.changes()) {
+      Setting setting = change.setting();
+      boolean has =
+          setting instanceof Toleration toleration
+              ? toleration.isAmong(to.placement().tolerations())
+              : others.contains(setting);
+      if (setting.field() == field && !has) {
+        refuse(from, change, value + " would give it to " + to.workload().id() + " too", remedy);
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package berth.compile.platform;
+
+import berth.compile.helm.Release;
+import berth.model.workload.Duty;
+import berth.render.Manifest;
+import java.util.List;
+import java.util.Optional;
+
+/** What berth knows of one system that makes or gates pods. Each method is optional. */
+public interface Platform {
+  /** What the pods of this object do for the platform. */
+  default Duty dutyOf(Manifest manifest) {
+    return Duty.NONE;
+  }
+
+  /** The pods that the platform's rendered objects make at run time. */
+  default List<Carrier> runtimePods(Survey survey) {
+    return List.of();
+  }
+
+  /** All pods of a release, if its chart is the platform's. */
+  default List<Carrier> chartPods(Release release, Survey survey) {
+    return List.of();
+  }
+
+  /** The platform's part in a region's gate. */
+  default Optional<Gatekeeper> gatekeeper(Roster roster) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,43 @@
+package berth.compile.platform.charts;
+
+import berth.compile.helm.Release;
+import berth.compile.helm.Release.OtherValues;
+import berth.compile.platform.Delivery;
+import berth.compile.resolve.Placed;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.yaml.Pointer;
+import java.util.List;
+
+/** Refuses a release whose placement may partly come from values that berth cannot see. */
+public final class HiddenValues {
+  private HiddenValues() {}
+
+  /** They leave it unproved, and are an error once berth writes over them or vouches for a gate. */
+  public static void check(
+      Release release, List<Pointer> values, List<Placed> placed, Delivery delivery) {
+    boolean changes = placed.stream().anyMatch(one -> !one.changes().isEmpty());
+    boolean refused =
+        changes || placed.stream().anyMatch(one -> !delivery.forbiddenTo(one).isEmpty());
+    for (OtherValues other : release.otherValuesFor(values)) {
+      String promise = "`releases: {" + release.key() + ": {onlyInlinePlacement: true}}`";
+      String harm =
+          changes
+              ? "the overlay could overwrite or lose to"
+              : refused ? "could tolerate the gate's taint" : "berth cannot read";
+      Diagnostic report =
+          Diagnostic.of(
+                  refused ? Code.HIDDEN_VALUES : Code.UNSEEN_PLACEMENT,
+                  delivery.app().position(),
+                  release.manifest() + " takes values from " + other.what() + ", which " + harm,
+                  "Move what it says of placement into the inline values"
+                      + (other.sets().length() > 0 ? "." : ", then give the app " + promise + "."))
+              .note("it is named here", other.position());
+      if (refused) {
+        delivery.diagnostics().add(report);
+      } else {
+        placed.forEach(one -> delivery.proof().leaveOut(one.subject(), report));
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package berth.compile.platform.jupyterhub;
+
+import berth.compile.helm.Release;
+import berth.compile.platform.Carrier;
+import berth.compile.platform.Platform;
+import berth.compile.platform.Survey;
+import berth.model.workload.Duty;
+import berth.render.Manifest;
+import berth.yaml.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** JupyterHub, as the zero-to-jupyterhub chart deploys it. */
+public final class JupyterHub implements Platform {
+  static final String CHART = "jupyterhub";
+
+  @Override
+  public Duty dutyOf(Manifest manifest) {
+    if (!manifest.group().equals("apps") && !manifest.group().equals("batch")) {
+      return Duty.NONE;
+    }
+    Map<String, String> labels = labelsOf(manifest);
+    return Component.of(labels, manifest.kind())
+        .filter(component -> !component.hasCommonName() || isOfChart(labels))
+        .map(Component::duty)
+        .orElse(Duty.NONE);
+  }
+
+  /** The chart's values, if this is the Secret that the hub reads them from. */
+  public static Optional<Node> valuesIn(Manifest manifest) {
+    return manifest.is("", "Secret") ? HubSecret.parse(manifest.node()) : Optional.empty();
+  }
+
+  static Map<String, String> labelsOf(Manifest manifest) {
+    return manifest.labelsWith(manifest.node().get("spec", "template", "metadata", "labels"));
+  }
+
+  /**
+   * {@code nameOverride} changes the app's name, but neither the chart's nor the hub's own labels.
+   */
+  private static boolean isOfChart(Map<String, String> labels) {
+    for (Map.Entry<String, String> label : labels.entrySet()) {
+      boolean says =
+          switch (label.getKey()) {
+            case "app", "app.kubernetes.io/name" -> label.getValue().equals(CHART);
+            case "chart", "helm.sh/chart" -> label.getValue().startsWith(CHART + "-");
+            default -> label.getKey().equals("hub.jupyter.org/network-access-singleuser");
+          };
+      if (says) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public List<Carrier> runtimePods(Survey survey) {
+    List<Carrier> hubs = new ArrayList<>();
+    for (Manifest manifest : survey.base().manifests()) {
+      if (dutyOf(manifest) == Duty.CORE
+          && Component.of(labelsOf(manifest), manifest.kind()).orElseThrow() == Component.HUB) {
+        hubs.add(RenderedHub.of(manifest, survey));
+      }
+    }
+    return hubs;
+  }
+
+  @Override
+  public List<Carrier> chartPods(Release release, Survey survey) {
+    return release.chart().equals(CHART) ? HubRelease.carriers(release, survey) : List.of();
+  }
+}

@@ -1,0 +1,101 @@
+package berth.compile.platform.jupyterhub;
+
+import berth.compile.platform.Survey;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Position;
+import berth.yaml.Node;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Warns of configuration that can place user pods in ways that the plan does not show. */
+final class UnseenConfig {
+  private static final String PROFILES = "profile_list";
+  private static final List<String> TRAITS =
+      Stream.concat(Spawner.PLACEMENT_TRAITS.stream(), Stream.of(PROFILES, GroupOverrides.TRAIT))
+          .toList();
+
+  private UnseenConfig() {}
+
+  static void check(HubValues values, Survey survey) {
+    if (values.areUnread()) {
+      warn("the hub's Secret is not readable in the base", values.holder(), survey);
+    }
+    if (hasExistingSecret(values)) {
+      warn("`hub.existingSecret` can hold more values", values.holder(), survey);
+    }
+    // The code may be a Secret's, so the message has only berth's own words.
+    unread(values)
+        .forEach(
+            (where, text) ->
+                TRAITS.stream()
+                    .filter(text::contains)
+                    .findFirst()
+                    .ifPresent(
+                        trait ->
+                            warn(where + " mentions `" + trait + "`", values.holder(), survey)));
+  }
+
+  /** Whether the hub may offer other profiles than those in its values, or none. */
+  static boolean mayChangeProfiles(HubValues values) {
+    return hasExistingSecret(values)
+        || unread(values).values().stream().anyMatch(text -> text.contains(PROFILES));
+  }
+
+  private static boolean hasExistingSecret(HubValues values) {
+    return !values.get("hub.existingSecret").text().isEmpty();
+  }
+
+  /** The text of the configuration that berth does not follow, by what a message calls it. */
+  private static Map<String, String> unread(HubValues values) {
+    Map<String, String> texts = new LinkedHashMap<>();
+    for (String code : List.of("hub.extraConfig", "hub.extraFiles")) {
+      texts.put("`" + code + "`", String.valueOf(values.get(code).value()));
+    }
+    List<String> traits = new ArrayList<>();
+    for (Map.Entry<String, Node> section : values.get("hub.config").fields().entrySet()) {
+      String name = section.getKey();
+      if (name.contains("Spawner") && !name.equals("KubeSpawner")) {
+        section.getValue().fields().keySet().stream()
+            .filter(trait -> !(name.equals("Spawner") && trait.equals(GroupOverrides.TRAIT)))
+            .forEach(traits::add);
+      }
+    }
+    texts.put("`hub.config`, for a class other than KubeSpawner,", traits.toString());
+    return texts;
+  }
+
+  private static void warn(String reason, Position position, Survey survey) {
+    warn(
+        reason + ", so the user servers may have profiles and placement that are not checked",
+        "Keep `singleuser`'s placement and profiles in the chart's own values. The policies reach"
+            + " every user pod all the same.",
+        position,
+        survey);
+  }
+
+  static void warnOfCombinations(int most, Position position, Survey survey) {
+    warn(
+        "`group_overrides` combine in more than "
+            + most
+            + " ways, so the servers of users in several groups are not checked",
+        "Have the entries set the same keys, so that a later one replaces an earlier one.",
+        position,
+        survey);
+  }
+
+  static void warnOfSharedSlug(String slug, Position position, Survey survey) {
+    warn(
+        "the default profile has the slug " + slug + " of an earlier one, so it is not checked",
+        "Give each profile a `slug` of its own.",
+        position,
+        survey);
+  }
+
+  private static void warn(String message, String remedy, Position position, Survey survey) {
+    survey.diagnostics().add(Diagnostic.of(Code.UNSEEN_PLACEMENT, position, message, remedy));
+  }
+}

@@ -1,0 +1,123 @@
+package berth.compile.platform.kinds;
+
+import berth.compile.patch.Patch;
+import berth.compile.patch.PlacementPatch;
+import berth.compile.platform.Carrier;
+import berth.compile.platform.Delivery;
+import berth.compile.platform.Survey;
+import berth.compile.resolve.Placed;
+import berth.model.policy.PodFields;
+import berth.model.policy.WorkloadKind;
+import berth.model.policy.WorkloadKind.Template;
+import berth.model.scheduling.Given;
+import berth.model.workload.Duty;
+import berth.model.workload.Workload;
+import berth.render.Manifest;
+import berth.render.kustomize.Base;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The pod templates of one object, placed by patching their fields. */
+public final class ManifestPods implements Carrier {
+  private final Manifest manifest;
+  private final List<PodSlot> slots;
+  private final Base base;
+  private final Optional<Carrier> leftOut;
+  private final List<Workload> workloads = new ArrayList<>();
+
+  private ManifestPods(
+      Manifest manifest, List<PodSlot> slots, Base base, Optional<Carrier> leftOut) {
+    this.manifest = manifest;
+    this.slots = slots;
+    this.base = base;
+    this.leftOut = leftOut;
+    for (PodSlot slot : slots) {
+      workloads.add(slot.workload());
+    }
+    if (leftOut.isPresent()) {
+      workloads.addAll(leftOut.get().workloads());
+    }
+  }
+
+  /** The carrier for an object's pods, if it runs any. */
+  public static Optional<Carrier> of(Manifest manifest, Duty duty, KindTable kinds, Survey survey) {
+    Optional<WorkloadKind> layout = kinds.layoutOf(manifest);
+    if (layout.isEmpty()) {
+      return UnknownPods.of(manifest, survey);
+    }
+    List<PodSlot> slots = new PodSlots(manifest, duty, survey).find(layout.get());
+    Optional<Carrier> leftOut =
+        KindTable.isBuiltIn(layout.get()) || layout.get().pods().isEmpty()
+            ? Optional.empty()
+            : UnknownPods.besides(layout.get(), manifest, survey);
+    Carrier carrier = new ManifestPods(manifest, slots, survey.base(), leftOut);
+    return Optional.of(KafkaPools.around(carrier, manifest, survey));
+  }
+
+  @Override
+  public List<Workload> workloads() {
+    return workloads;
+  }
+
+  @Override
+  public void write(Delivery delivery) {
+    for (PodSlot slot : Inheritance.inOrder(manifest, slots)) {
+      Placed placed = delivery.placed(slot.workload());
+      if (slot.template().patchedBy().isPresent()) {
+        PodSpecPatch.check(manifest, slot, delivery);
+      }
+      PodFields fields = slot.fields();
+      List<Given> changes = new ArrayList<>();
+      for (Given change : Inheritance.ownChanges(manifest, slot, delivery)) {
+        if (PlacementPatch.canHold(fields, change.setting())) {
+          changes.add(change);
+        } else {
+          delivery.refuse(
+              placed, change, "its kind has no such field", "Exclude it from the rule.");
+        }
+      }
+      if (!changes.isEmpty()) {
+        RaySubmitter.spellOut(manifest, slot, changes.get(0), delivery);
+        Patch patch = delivery.edits().of(manifest).patch();
+        prepare(slot, patch);
+        PlacementPatch.write(patch, fields, Given.settings(changes));
+        delivery.explain(manifest, changes);
+        Recreation.check(manifest, placed, delivery);
+        KnativeFlags.check(manifest, slot, delivery);
+      }
+    }
+    Inheritance.verify(manifest, slots, delivery);
+    if (Workflows.is(manifest)) {
+      checkRuns(delivery);
+    }
+    if (leftOut.isPresent()) {
+      leftOut.get().write(delivery);
+    }
+  }
+
+  private void checkRuns(Delivery delivery) {
+    new WorkflowRuns(manifest, delivery).check(slots, Workflows.callersOf(manifest, base));
+    if (Workflows.runsUnseenTemplates(manifest, base) && !slots.isEmpty()) {
+      new UnseenPods(
+              slots.get(0).workload(),
+              "berth cannot join it with the template that it runs, whose placement its own fields"
+                  + " override",
+              "Keep the two in one base, and `templateDefaults` in the template.")
+          .write(delivery);
+    }
+  }
+
+  private void prepare(PodSlot slot, Patch patch) {
+    Template template = slot.template();
+    // An index into a list must still mean the same item.
+    template.nameFrom().ifPresent(name -> patch.expect(slot.at().then(name)));
+    if (template.needsContainers()) {
+      Pointer containers = slot.podSpec().then("containers");
+      if (manifest.node().at(containers).isNull()) {
+        patch.put(containers, List.of());
+      }
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package berth.compile.platform.kinds;
+
+import berth.render.Manifest;
+import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Guesses from an object's fields whether, and where, its kind runs pods. */
+final class PodSigns {
+  /** Groups whose objects describe, scale or constrain pods without running any. */
+  private static final Set<String> PASSIVE_GROUPS =
+      Set.of(
+          "",
+          "apiextensions.k8s.io",
+          "rbac.authorization.k8s.io",
+          "networking.k8s.io",
+          "node.k8s.io",
+          "kueue.x-k8s.io",
+          "mutations.gatekeeper.sh",
+          "kyverno.io",
+          "autoscaling",
+          "autoscaling.k8s.io",
+          "keda.sh",
+          "http.keda.sh",
+          "image.toolkit.fluxcd.io",
+          "source.toolkit.fluxcd.io",
+          "constraints.gatekeeper.sh",
+          "storage.k8s.io");
+
+  /** Kinds whose replicas or images are not those of pods. */
+  private static final Set<String> PASSIVE_KINDS =
+      Set.of(
+          "kafka.strimzi.io/KafkaTopic",
+          "cluster.x-k8s.io/MachineDeployment",
+          "cluster.x-k8s.io/MachinePool");
+
+  /** Kinds that run pods even when the object is nearly empty. */
+  private static final Map<String, Set<String>> RUN_PODS =
+      Map.ofEntries(
+          Map.entry("argoproj.io", Set.of("EventBus", "EventSource", "Sensor", "ArgoCD")),
+          Map.entry("gateway.envoyproxy.io", Set.of("EnvoyProxy")),
+          Map.entry("elasticsearch.k8s.elastic.co", Set.of("Elasticsearch")),
+          Map.entry("kibana.k8s.elastic.co", Set.of("Kibana")),
+          Map.entry("rabbitmq.com", Set.of("RabbitmqCluster")),
+          Map.entry("acid.zalan.do", Set.of("postgresql")),
+          Map.entry("opentelemetry.io", Set.of("OpenTelemetryCollector")),
+          Map.entry("grafana.integreatly.org", Set.of("Grafana")),
+          Map.entry("serving.kserve.io", Set.of("InferenceService")),
+          Map.entry("kubevirt.io", Set.of("VirtualMachine", "VirtualMachineInstance")),
+          Map.entry("tekton.dev", Set.of("PipelineRun", "TaskRun")),
+          Map.entry("ceph.rook.io", Set.of("CephCluster")));
+
+  /** Fields that say how many pods run, or what they run. */
+  private static final List<String> SIZING =
+      List.of("replicas", "replicaCount", "instances", "image");
+
+  private PodSigns() {}
+
+  private static boolean isPassive(Manifest manifest) {
+    return PASSIVE_GROUPS.contains(manifest.group());
+  }
+
+  /** The maps that look like a pod's spec. */
+  static List<Pointer> podSpecs(Manifest manifest) {
+    List<Pointer> podSpecs = new ArrayList<>();
+    if (!isPassive(manifest)) {
+      Nodes.walk(
+          manifest.node(),
+          (path, node) -> {
+            if (isPodSpec(path, node)) {
+              podSpecs.add(new Pointer(List.copyOf(path)));
+            }
+          });
+    }
+    return podSpecs;
+  }
+
+  private static boolean isPodSpec(List<String> path, Node node) {
+    if (path.isEmpty() || path.get(0).equals("status") || !(node instanceof Node.Mapping)) {
+      return false;
+    }
+    String holder =
+        path.size() > 1 && path.get(path.size() - 1).equals("spec")
+            ? path.get(path.size() - 2).toLowerCase(Locale.ROOT)
+            : "";
+    return node.get("containers", "0", "image").isPresent()
+        || !node.get("tolerations", "0").fields().isEmpty()
+        || holder.endsWith("podtemplate")
+        || (holder.endsWith("template") && node.get("containers").isPresent());
+  }
+
+  /** Whether it seems to run pods, wherever their settings go. */
+  static boolean runsPods(Manifest manifest) {
+    return !isPassive(manifest)
+        && !PASSIVE_KINDS.contains(manifest.group() + "/" + manifest.kind())
+        && (RUN_PODS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind())
+            || showsPods(manifest.node().get("spec")));
+  }
+
+  private static boolean showsPods(Node node) {
+    if (isSized(node)
+        || node.get("affinity", "nodeAffinity").isPresent()
+        || node.get("podTemplate").isPresent()
+        || node.get("resources", "requests", "cpu").isPresent()
+        || node.get("resources", "requests", "memory").isPresent()) {
+      return true;
+    }
+    for (Node child : node instanceof Node.Mapping ? node.fields().values() : node.items()) {
+      if (showsPods(child)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isSized(Node node) {
+    for (String field : SIZING) {
+      if (node instanceof Node.Mapping && !node.get(field).text().isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether a map that has tolerations and no containers holds parts that count their own pods. An
+   * operator may then ignore those tolerations, as Spark's does.
+   */
+  static boolean hasPartsOfItsOwn(Node podSpec) {
+    return podSpec.get("containers").isNull()
+        && podSpec.fields().values().stream()
+            .anyMatch(
+                part -> part.get("replicas").isPresent() || part.get("instances").isPresent());
+  }
+}

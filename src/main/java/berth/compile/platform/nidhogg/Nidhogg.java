@@ -1,0 +1,70 @@
+package berth.compile.platform.nidhogg;
+
+import berth.compile.helm.Release;
+import berth.compile.platform.Carrier;
+import berth.compile.platform.Gatekeeper;
+import berth.compile.platform.Mounts;
+import berth.compile.platform.Platform;
+import berth.compile.platform.Roster;
+import berth.compile.platform.Survey;
+import berth.compile.platform.charts.ChartPods;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Position;
+import berth.model.policy.PodFields;
+import berth.model.scheduling.Pod;
+import berth.model.workload.Duty;
+import berth.model.workload.WorkloadId;
+import berth.render.Manifest;
+import java.util.List;
+import java.util.Optional;
+
+/** nidhogg, which taints a node for as long as a DaemonSet has no ready pod there. */
+public final class Nidhogg implements Platform {
+  static final String NAME = "nidhogg";
+
+  @Override
+  public Duty dutyOf(Manifest manifest) {
+    return container(manifest).isPresent() ? Duty.GATEKEEPER : Duty.NONE;
+  }
+
+  static Optional<Mounts> container(Manifest manifest) {
+    return manifest.group().equals("apps") ? Mounts.ofImage(manifest, NAME) : Optional.empty();
+  }
+
+  @Override
+  public List<Carrier> chartPods(Release release, Survey survey) {
+    if (!release.chart().equals(NAME)) {
+      return List.of();
+    }
+    WorkloadId id = new WorkloadId("StatefulSet", release.namespace(), release.fullName(), "");
+    ChartPods.Slot pod =
+        ChartPods.slot(release, id, Duty.GATEKEEPER, Pod.plain(false), PodFields.STANDARD);
+    return List.of(new ChartPods(release, List.of(pod), true));
+  }
+
+  /** Warns unless some app of the region starts a pod of nidhogg. */
+  static void checkRuns(Roster roster, Position position, String remedy) {
+    if (roster.subjects().stream()
+        .noneMatch(one -> one.duty() == Duty.GATEKEEPER && !one.workload().isDormant())) {
+      roster
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                  Code.GATE_NOT_RUN,
+                  position,
+                  "berth sees no app of the region that runs nidhogg; without it, a node that joins"
+                      + " with the gate's taint never opens",
+                  remedy));
+    }
+  }
+
+  @Override
+  public Optional<Gatekeeper> gatekeeper(Roster roster) {
+    GateKeys.checkWrittenKeys(roster);
+    if (roster.region().gate().isEmpty()) {
+      UnmanagedGate.check(roster);
+    }
+    return roster.region().gate().flatMap(request -> NidhoggGate.of(request, roster));
+  }
+}

@@ -1,0 +1,47 @@
+package berth.compile.resolve;
+
+import berth.diagnostic.Diagnostics;
+import berth.model.policy.Match.Subject;
+import berth.model.policy.Region;
+import berth.model.policy.Rule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Applies one region's rules to its workloads. */
+public final class Resolver {
+  private final RuleIndex rules;
+  private final Gating gating;
+  private final Diagnostics diagnostics;
+  private final Map<Rule, PoolChoice> poolChoices = new HashMap<>();
+  private final Set<Rule> lackingPools = new HashSet<>();
+
+  public Resolver(Region region, Gating gating, Diagnostics diagnostics) {
+    this.rules = new RuleIndex(region.rules());
+    this.gating = gating;
+    this.diagnostics = diagnostics;
+  }
+
+  public Placed place(Subject subject) {
+    List<Rule> applying = rules.applyingTo(subject);
+    List<PoolChoice> choices = new ArrayList<>();
+    for (Rule rule : applying) {
+      if (!rule.pools().isEmpty()) {
+        PoolChoice choice =
+            poolChoices.computeIfAbsent(rule, r -> PoolChoice.of(r, gating.pools(), diagnostics));
+        // A region that lacks a shared rule's pool may outrank that rule with one of its own.
+        boolean outranked =
+            !choices.isEmpty() && choices.get(0).rule().priority() > rule.priority();
+        if (choice.pools().isEmpty() && !outranked && lackingPools.add(rule)) {
+          diagnostics.add(PoolChoice.unknown(rule, rule.pools().get(0), gating.pools()));
+        }
+        choices.add(choice);
+      }
+    }
+    return new Resolution(subject, diagnostics)
+        .resolve(applying, choices, gating.tolerationsFor(subject));
+  }
+}

@@ -1,0 +1,117 @@
+package berth.model.policy;
+
+import static berth.model.policy.CommonShapes.GLOBS;
+
+import berth.diagnostic.Position;
+import berth.model.scheduling.LabelSelector;
+import berth.model.workload.Duty;
+import berth.model.workload.Workload;
+import berth.yaml.Node;
+import berth.yaml.shape.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Picks workloads. Every criterion must hold, each by any of its globs. */
+public record Match(List<Criterion> criteria, LabelSelector labels, Position position) {
+  static final Fields SHAPE =
+      new Fields()
+          .neverBlank("apps", GLOBS, "Names of apps, as globs.")
+          .neverBlank("kinds", GLOBS, "Kinds, such as Deployment or UserServer, as globs.")
+          .neverBlank("names", GLOBS, "Names of objects, or `name/part`, as globs.")
+          .neverBlank("namespaces", GLOBS, "Namespaces, as globs.")
+          .neverBlank("roles", GLOBS, "core, user or prePuller, as globs.")
+          .neverBlank(
+              "profiles",
+              GLOBS,
+              "JupyterHub profiles (`slug` or `slug/option=choice`) or Onyxia roles, as globs.")
+          .neverBlank(
+              "labelSelector",
+              KubernetesShapes.LABEL_SELECTOR,
+              "Over the object's labels, overlaid with its pod template's.");
+
+  /** A workload as a match sees it. A region's own settings can change its duty. */
+  public record Subject(String app, Workload workload, Duty duty) {
+    /** As messages name it. */
+    @Override
+    public String toString() {
+      return workload.id() + " of app " + app;
+    }
+  }
+
+  /** What a list of globs is tried on. */
+  public enum Aspect {
+    APPS,
+    KINDS,
+    NAMES,
+    NAMESPACES,
+    ROLES,
+    PROFILES;
+
+    private final String field = name().toLowerCase(Locale.ROOT);
+
+    public String field() {
+      return field;
+    }
+
+    public List<String> of(Subject subject) {
+      Workload workload = subject.workload();
+      return switch (this) {
+        case APPS -> List.of(subject.app());
+        case KINDS -> List.of(workload.id().kind());
+        case NAMES -> workload.id().names();
+        case NAMESPACES -> List.of(workload.id().namespaceOrDefault());
+        case ROLES -> subject.duty().roles();
+        case PROFILES -> workload.profile().names();
+      };
+    }
+  }
+
+  /** One field of a match. */
+  public record Criterion(Aspect aspect, List<Glob> globs) {}
+
+  /** A match that is absent picks every workload. */
+  static Match read(Node node) {
+    List<Criterion> criteria = new ArrayList<>();
+    for (Aspect aspect : Aspect.values()) {
+      if (node.get(aspect.field()).isPresent()) {
+        criteria.add(new Criterion(aspect, Glob.readAll(node.get(aspect.field()))));
+      }
+    }
+    return new Match(criteria, LabelSelector.read(node.get("labelSelector")), node.position());
+  }
+
+  static Optional<Match> readIfPresent(Node node) {
+    return node.isPresent() ? Optional.of(read(node)) : Optional.empty();
+  }
+
+  public boolean picks(Subject subject) {
+    for (int i = 0; i < criteria.size(); i++) {
+      Criterion criterion = criteria.get(i);
+      if (!Glob.anyMatches(criterion.globs(), criterion.aspect().of(subject))) {
+        return false;
+      }
+    }
+    return labels.selects(subject.workload().labels());
+  }
+
+  public static boolean anyPicks(List<Match> matches, Subject subject) {
+    for (Match match : matches) {
+      if (match.picks(subject)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Empty when the match does not ask about this aspect. */
+  public List<Glob> globs(Aspect aspect) {
+    for (Criterion criterion : criteria) {
+      if (criterion.aspect() == aspect) {
+        return criterion.globs();
+      }
+    }
+    return List.of();
+  }
+}

@@ -1,0 +1,26 @@
+package berth.model.scheduling;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reasons about a label whose value nobody has declared. */
+final class UnknownLabel {
+  private UnknownLabel() {}
+
+  /** Whether any value, or none, meets all these requirements on one key. */
+  static boolean canMeet(List<Requirement> requirements) {
+    List<@Nullable String> candidates = new ArrayList<>();
+    candidates.add(null);
+    candidates.add("a value that nobody names");
+    for (Requirement requirement : requirements) {
+      for (String value : requirement.values()) {
+        candidates.add(value);
+        Requirement.integer(value)
+            .ifPresent(n -> candidates.addAll(List.of(Long.toString(n - 1), Long.toString(n + 1))));
+      }
+    }
+    return candidates.stream()
+        .anyMatch(value -> requirements.stream().allMatch(one -> one.accepts(value)));
+  }
+}

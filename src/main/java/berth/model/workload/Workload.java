@@ -1,0 +1,112 @@
+package berth.model.workload;
+
+import berth.diagnostic.Position;
+import berth.model.scheduling.Given;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.Pod;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Pods that are placed alike: one pod template of a manifest, or one sort of pod that a platform
+ * makes at run time. One instance serves every region that uses its base.
+ */
+public final class Workload {
+  private final WorkloadId id;
+  private final Map<String, String> labels;
+  private final Duty duty;
+  private final Profile profile;
+  private final Optional<Pod> pod;
+  private final List<Given> given;
+  private final Placement placement;
+  private final Position position;
+  private final boolean dormant;
+
+  /** Without a pod, the workload is one that berth cannot see into. */
+  public Workload(
+      WorkloadId id,
+      Map<String, String> labels,
+      Duty duty,
+      Profile profile,
+      Optional<Pod> pod,
+      List<Given> given,
+      Position position) {
+    this(id, labels, duty, profile, pod, given, position, false);
+  }
+
+  private Workload(
+      WorkloadId id,
+      Map<String, String> labels,
+      Duty duty,
+      Profile profile,
+      Optional<Pod> pod,
+      List<Given> given,
+      Position position,
+      boolean dormant) {
+    this.dormant = dormant;
+    this.id = id;
+    this.labels = labels;
+    this.duty = duty;
+    this.profile = profile;
+    this.pod = pod;
+    this.given = List.copyOf(given);
+    this.placement = Placement.NONE.with(Given.settings(given));
+    this.position = position;
+  }
+
+  /** The same workload, which starts no pod as its base stands. */
+  public Workload dormant() {
+    return new Workload(id, labels, duty, profile, pod, given, position, true);
+  }
+
+  /** A dormant workload is placed like any other, and needs no pool. */
+  public boolean isDormant() {
+    return dormant;
+  }
+
+  public WorkloadId id() {
+    return id;
+  }
+
+  /** The object's labels, overlaid with its pod template's. */
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  public Duty duty() {
+    return duty;
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  public Optional<Pod> pod() {
+    return pod;
+  }
+
+  public boolean isDaemon() {
+    return pod.isPresent() && pod.get().daemon();
+  }
+
+  /** What it has before any policy, value by value. */
+  public List<Given> given() {
+    return given;
+  }
+
+  /** What it has before any policy. */
+  public Placement placement() {
+    return placement;
+  }
+
+  public Position position() {
+    return position;
+  }
+
+  /** Tells apart several installs of one chart in one app. */
+  public String release() {
+    String name = labels.getOrDefault("app.kubernetes.io/instance", "");
+    return id.namespace() + "/" + labels.getOrDefault("release", name);
+  }
+}

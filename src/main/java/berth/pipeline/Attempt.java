@@ -1,0 +1,24 @@
+package berth.pipeline;
+
+import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The result of one piece of parallel work, with what it has to say, to be reported in order. */
+record Attempt<T>(Optional<T> result, List<Diagnostic> diagnostics) {
+  static <T> Attempt<T> of(Supplier<T> work) {
+    try {
+      return new Attempt<>(Optional.of(work.get()), List.of());
+    } catch (Failure failure) {
+      return new Attempt<>(Optional.empty(), failure.diagnostics());
+    }
+  }
+
+  Optional<T> report(Diagnostics to) {
+    to.addAll(diagnostics);
+    return result;
+  }
+}

@@ -1,0 +1,35 @@
+package berth.pipeline;
+
+import berth.compile.Compiler;
+import berth.model.scheduling.Toleration;
+import berth.yaml.JsonWriter;
+import berth.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Most of a short run goes into setting classes up. This has another core do that for the later
+ * stages while the command line and the policies are read.
+ */
+public final class HeadStart extends Thread {
+  private HeadStart() {
+    setDaemon(true);
+  }
+
+  public static void begin() {
+    if (Runtime.getRuntime().availableProcessors() > 1) {
+      new HeadStart().start();
+    }
+  }
+
+  @Override
+  public void run() {
+    Compiler.prepare();
+    Object sample = Map.of("key", List.of("text", 1));
+    YamlWriter.write(sample);
+    JsonWriter.write(sample);
+    // The first comparison of records links method handles that all later ones share.
+    new ArrayList<>(List.of(Toleration.exists("a", ""))).remove(Toleration.exists("b", ""));
+  }
+}

@@ -1,0 +1,90 @@
+package berth.render;
+
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One object of a base, as Kustomize builds it. One instance serves every region. */
+public final class Manifest {
+  /** A name and a namespace as a patch's target sees them, for which none is {@code default}. */
+  public record Address(String name, String namespace) {
+    public static Address of(Node metadata) {
+      return new Address(metadata.get("name").text(), metadata.get("namespace").textOr("default"));
+    }
+  }
+
+  private final Node node;
+  private final String group;
+  private final Address current;
+  private final Address original;
+  private final List<Pointer> fragile;
+
+  public Manifest(Node node, Address current, Address original, List<Pointer> fragile) {
+    String apiVersion = node.get("apiVersion").text();
+    this.node = node;
+    this.group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+    this.current = current;
+    this.original = original;
+    this.fragile = fragile;
+  }
+
+  /** An object that no kustomization has renamed or moved. */
+  public static Manifest unmoved(Node node, List<Pointer> fragile) {
+    Address address = Address.of(node.get("metadata"));
+    return new Manifest(node, address, address, fragile);
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  public String group() {
+    return group;
+  }
+
+  public String kind() {
+    return node.get("kind").text();
+  }
+
+  public boolean is(String group, String kind) {
+    return kind().equals(kind) && this.group.equals(group);
+  }
+
+  public String name() {
+    return node.get("metadata").get("name").text();
+  }
+
+  /** Empty when the object has none. */
+  public String namespace() {
+    return node.get("metadata").get("namespace").text();
+  }
+
+  /** The object's labels, overlaid with those of one of its pod templates. */
+  public Map<String, String> labelsWith(Node podLabels) {
+    Map<String, String> labels = new TreeMap<>(node.get("metadata", "labels").textsByKey());
+    labels.putAll(podLabels.textsByKey());
+    return labels;
+  }
+
+  /** Where an overlay's patch finds it. A generated name has no hash yet. */
+  public Address current() {
+    return current;
+  }
+
+  /** What it was called in its source file. Targets match this too. */
+  public Address original() {
+    return original;
+  }
+
+  /** Values that any JSON patch of this object might change in passing. */
+  public List<Pointer> fragile() {
+    return fragile;
+  }
+
+  @Override
+  public String toString() {
+    return kind() + "/" + name();
+  }
+}

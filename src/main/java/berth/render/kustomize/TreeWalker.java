@@ -1,0 +1,206 @@
+package berth.render.kustomize;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Position;
+import berth.diagnostic.Source;
+import berth.render.ProjectFiles;
+import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.TextFiles;
+import berth.yaml.YamlReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Follows a kustomization to all that it names. That shows whether it is plain, and that nothing in
+ * it leaves the project, before Kustomize is let near it.
+ */
+final class TreeWalker {
+  private static final int DEEPEST = 100;
+  static final List<String> FILE_NAMES =
+      List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+  private static final Set<String> LISTS_OF_SOURCES = Set.of("resources", "bases", "components");
+  private static final Set<String> LISTS_OF_CONFIGS =
+      Set.of("generators", "transformers", "validators");
+
+  private final ProjectFiles project;
+  private final Deque<Path> ancestors = new ArrayDeque<>();
+  private final Set<Path> folders = new LinkedHashSet<>();
+  private final SortedSet<String> files = new TreeSet<>();
+  private final List<Path> resources = new ArrayList<>();
+  private boolean plain = true;
+  private boolean usesHelm;
+
+  private TreeWalker(ProjectFiles project) {
+    this.project = project;
+  }
+
+  static BaseTree walk(ProjectFiles project, String reference, Position at) {
+    Path folder =
+        project
+            .find(project.root(), reference, at)
+            .filter(Files::isDirectory)
+            .orElseThrow(() -> MissingPaths.base(project, reference, at));
+    TreeWalker walker = new TreeWalker(project);
+    Node kustomization = walker.enter(folder, at);
+    return new BaseTree(
+        project.name(project.root().resolve(reference).normalize()),
+        folder,
+        kustomization,
+        List.copyOf(walker.folders),
+        walker.files,
+        walker.plain ? Optional.of(walker.resources) : Optional.empty(),
+        walker.usesHelm);
+  }
+
+  private Node enter(Path folder, Position at) {
+    if (ancestors.size() > DEEPEST) {
+      throw new Failure(
+          Code.LIMIT_EXCEEDED,
+          at,
+          "kustomizations are nested more than " + DEEPEST + " deep",
+          "Flatten them.");
+    }
+    for (Path ancestor : ancestors) {
+      if (ancestor.startsWith(folder)) {
+        throw new Failure(
+            Code.INVALID_BASE,
+            at,
+            "this folder holds the kustomization that includes it, which Kustomize takes for a"
+                + " cycle",
+            "Move the two into folders side by side.");
+      }
+    }
+    if (!folders.add(folder)) {
+      plain = false;
+      return new Node.Missing(at);
+    }
+    Path file = kustomizationIn(folder, at);
+    files.add(project.name(file));
+    Node kustomization =
+        YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(project.read(file)));
+    plain &= kustomization.get("resources") instanceof Node.Sequence;
+    ancestors.push(folder);
+    for (Map.Entry<String, Node> field : kustomization.fields().entrySet()) {
+      readField(folder, field.getKey(), field.getValue());
+    }
+    ancestors.pop();
+    return kustomization;
+  }
+
+  private Path kustomizationIn(Path folder, Position at) {
+    List<String> found = new ArrayList<>();
+    for (String name : FILE_NAMES) {
+      if (Files.isRegularFile(folder.resolve(name))) {
+        found.add(name);
+      }
+    }
+    String name = "`" + project.name(folder) + "`";
+    if (found.size() != 1) {
+      throw new Failure(
+          found.isEmpty() ? Code.MISSING_BASE : Code.INVALID_BASE,
+          at,
+          name
+              + (found.isEmpty()
+                  ? " has no kustomization.yaml"
+                  : " has " + String.join(" and ", found)),
+          "Give the folder one kustomization.yaml that lists its manifests under `resources`.");
+    }
+    return project.confine(ProjectFiles.real(folder.resolve(found.get(0))), found.get(0), at);
+  }
+
+  private void readField(Path folder, String writtenName, Node value) {
+    plain &=
+        switch (writtenName) {
+          case "resources" -> true;
+          case "apiVersion" -> value.text().equals("kustomize.config.k8s.io/v1beta1");
+          case "kind" -> value.text().equals("Kustomization");
+          default -> false;
+        };
+    // Kustomize reads field names without regard to case.
+    String name = writtenName.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    if (LISTS_OF_SOURCES.contains(name)) {
+      value.items().forEach(entry -> follow(folder, entry));
+    } else if (LISTS_OF_CONFIGS.contains(name)) {
+      value.items().forEach(entry -> readConfig(folder, entry));
+    } else {
+      if (name.startsWith("helm")) {
+        usesHelm = true;
+        files.addAll(HelmCharts.files(project, folder, name, value));
+      }
+      addMentionedFiles(folder, value);
+    }
+  }
+
+  /** Returns the entry's file, if it is a local one. */
+  private Optional<Path> follow(Path folder, Node entry) {
+    String reference = entry.text();
+    if (reference.toLowerCase(Locale.ROOT).contains("file://")) {
+      throw HelmCharts.unsafe(entry, "a `file://` URL can reach any repository on this machine");
+    }
+    if (reference.contains("://")
+        || reference.matches("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*")) {
+      plain = false;
+      return Optional.empty();
+    }
+    Path path =
+        project
+            .find(folder, reference, entry.position())
+            .orElseThrow(() -> MissingPaths.resource(folder, entry));
+    plain &= !Path.of(reference).isAbsolute();
+    if (Files.isDirectory(path)) {
+      enter(path, entry.position());
+      return Optional.empty();
+    }
+    if (!path.startsWith(folder) || !Files.isRegularFile(path)) {
+      throw new Failure(
+          Code.INVALID_BASE,
+          entry.position(),
+          "`"
+              + reference
+              + "` is not a file in or below this folder, so Kustomize will not load it",
+          "Move it here, or list the folder that holds it, with a kustomization of its own.");
+    }
+    files.add(project.name(path));
+    resources.add(path);
+    return Optional.of(path);
+  }
+
+  /** A transformer's or generator's config, inline or in a file, can name more files. */
+  private void readConfig(Path folder, Node entry) {
+    Optional<Source> config =
+        entry.text().contains("\n") || entry.text().contains(": ")
+            ? Optional.of(Source.derivedFrom(entry.position().file(), entry.text()))
+            : follow(folder, entry).map(project::read).map(TextFiles::withoutTabsOrEscapedSlashes);
+    for (Node document : config.map(YamlReader::documents).orElse(List.of())) {
+      addMentionedFiles(folder, document);
+    }
+  }
+
+  /** Paths stand in many fields, some after {@code key=}. Kustomize keeps them in the folder. */
+  private void addMentionedFiles(Path folder, Node value) {
+    Nodes.walk(
+        value,
+        (path, node) -> {
+          String text = node.text();
+          if (!text.isEmpty() && !text.contains("\n")) {
+            ProjectFiles.join(folder, text.substring(text.indexOf('=') + 1))
+                .filter(file -> file.startsWith(folder) && Files.isRegularFile(file))
+                .map(file -> project.confine(ProjectFiles.real(file), text, node.position()))
+                .ifPresent(file -> files.add(project.name(file)));
+          }
+        });
+  }
+}

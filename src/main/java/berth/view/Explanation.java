@@ -1,0 +1,195 @@
+package berth.view;
+
+import berth.compile.Plan.RegionPlan;
+import berth.compile.check.Judged;
+import berth.compile.resolve.Decision;
+import berth.compile.resolve.Decision.Outcome;
+import berth.compile.resolve.Placed;
+import berth.compile.resolve.RegionPool;
+import berth.diagnostic.Words;
+import berth.model.scheduling.Given;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.Preference;
+import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.Toleration;
+import berth.model.scheduling.Verdict;
+import berth.model.workload.WorkloadId;
+import berth.view.Table.Cell;
+import berth.yaml.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** For one workload: where each of its values comes from, and what each pool says to it. */
+public record Explanation(RegionPlan region, String label, Judged judged) implements Report {
+  @Override
+  public String text(Style style) {
+    StringBuilder text = new StringBuilder(style.bold(Words.printable(title()))).append('\n');
+    for (Field field : Field.values()) {
+      Table table = new Table();
+      for (Decision decision : decisions(field)) {
+        String value = (inEffect(decision) ? "  " : "  not ") + decision.given().setting();
+        table.add(
+            List.of(
+                inEffect(decision) ? Cell.plain(value) : new Cell(value, style::dim),
+                new Cell(origin(decision) + "  " + decision.given().position(), style::dim)));
+      }
+      if (!decisions(field).isEmpty()) {
+        text.append('\n').append(field).append('\n').append(table);
+      }
+      if (field == Field.REQUIRED_AFFINITY
+          && decisions(field).stream().filter(Explanation::inEffect).count() > 1) {
+        text.append("  together: ")
+            .append(Words.printable(judged.placed().placement().required().toString()))
+            .append('\n');
+      }
+    }
+    Table pools = new Table();
+    for (int i = 0; i < judged.verdicts().size(); i++) {
+      Verdict verdict = judged.verdicts().get(i);
+      pools.add(
+          List.of(
+              Cell.plain("  " + pool(i).name()),
+              Matrix.cell(verdict.fit(), style),
+              Cell.plain(reason(i))));
+    }
+    return text.append(
+            judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools)
+        .toString();
+  }
+
+  private String title() {
+    List<String> roles = judged.placed().duty().roles();
+    return label
+        + " of app "
+        + judged.placed().app()
+        + " in "
+        + region.name()
+        + (roles.isEmpty() ? "" : " (roles: " + String.join(", ", roles) + ")");
+  }
+
+  private String whyNotJudged() {
+    return "Placement was not checked: "
+        + (region.gating().pools().isEmpty()
+            ? "the region declares no pools."
+            : "berth cannot see these pods.");
+  }
+
+  private RegionPool pool(int index) {
+    return region.gating().pools().get(index);
+  }
+
+  private String reason(int index) {
+    Verdict verdict = judged.verdicts().get(index);
+    boolean waits = pool(index).isGated() && verdict.mayRun() && !passesGate(pool(index));
+    return verdict.reason() + (waits ? ", once the gate has opened" : "");
+  }
+
+  private boolean passesGate(RegionPool pool) {
+    List<Toleration> tolerations = judged.placed().placement().tolerations();
+    return pool.gateTaints().stream()
+        .allMatch(taint -> tolerations.stream().anyMatch(one -> one.tolerates(taint)));
+  }
+
+  private List<Decision> decisions(Field field) {
+    return judged.placed().decisions().stream()
+        .filter(decision -> decision.given().setting().field() == field)
+        .toList();
+  }
+
+  private static boolean inEffect(Decision decision) {
+    return decision.outcome() == Outcome.KEPT || decision.outcome() == Outcome.ADDED;
+  }
+
+  private static String origin(Decision decision) {
+    return "from "
+        + decision.given().giver()
+        + switch (decision.outcome()) {
+          case KEPT, ADDED -> "";
+          case REDUNDANT -> ": it has that already";
+          case OVERRIDDEN -> ": overridden";
+          case OUTRANKED -> ": a higher priority wins";
+          case YIELDED -> ": the profile's choice wins";
+        };
+  }
+
+  @Override
+  public String markdown() {
+    StringBuilder text = new StringBuilder("### " + Markdown.code(title()) + "\n\n");
+    text.append(Markdown.header(List.of("Field", "Value", "Outcome", "From", "Line")));
+    for (Field field : Field.values()) {
+      for (Decision decision : decisions(field)) {
+        Given given = decision.given();
+        text.append(
+            Markdown.row(
+                List.of(
+                    field.toString(),
+                    Markdown.code(given.setting().toString()),
+                    decision.outcome().id(),
+                    Markdown.code(given.giver()),
+                    Markdown.code(given.position().toString()))));
+      }
+    }
+    text.append('\n')
+        .append(
+            judged.verdicts().isEmpty()
+                ? whyNotJudged() + "\n"
+                : Markdown.header(List.of("Pool", "Verdict", "Why")));
+    for (int i = 0; i < judged.verdicts().size(); i++) {
+      text.append(
+          Markdown.row(
+              List.of(
+                  Markdown.code(pool(i).name()),
+                  judged.verdicts().get(i).fit().id(),
+                  Markdown.code(reason(i)))));
+    }
+    return text.toString();
+  }
+
+  @Override
+  public Map<String, Object> json() {
+    List<Object> values = new ArrayList<>();
+    for (Decision decision : judged.placed().decisions()) {
+      Given given = decision.given();
+      values.add(
+          DiagnosticData.placed(
+              Nodes.map(
+                  "field", given.setting().field().toString(),
+                  "value", given.setting().toString(),
+                  "outcome", decision.outcome().id(),
+                  "from", given.giver()),
+              given.position()));
+    }
+    Map<String, Object> reasons = Nodes.map();
+    for (int i = 0; i < judged.verdicts().size(); i++) {
+      reasons.put(pool(i).name(), reason(i));
+    }
+    Map<String, Object> workload = outline(region, label, judged);
+    workload.putAll(Nodes.map("reasons", reasons, "values", values));
+    return Nodes.map("region", region.name(), "workload", workload);
+  }
+
+  /** A workload's final placement and verdicts, as JSON. */
+  static Map<String, Object> outline(RegionPlan region, String label, Judged judged) {
+    Placed placed = judged.placed();
+    WorkloadId id = placed.workload().id();
+    Placement placement = placed.placement();
+    Map<String, Object> verdicts = Nodes.map();
+    for (int i = 0; i < judged.verdicts().size(); i++) {
+      verdicts.put(region.gating().pools().get(i).name(), judged.verdicts().get(i).fit().id());
+    }
+    return Nodes.map(
+        "app", placed.app(),
+        "workload", label,
+        "kind", id.kind(),
+        "namespace", id.namespaceOrDefault(),
+        "name", id.name(),
+        "part", id.part(),
+        "roles", placed.duty().roles(),
+        "tolerations", placement.tolerations().stream().map(Toleration::toValue).toList(),
+        "nodeSelector", placement.nodeSelector(),
+        "requiredTerms", placement.required().toValue(),
+        "preferredTerms", placement.preferred().stream().map(Preference::toValue).toList(),
+        "pools", verdicts);
+  }
+}

@@ -1,0 +1,25 @@
+package berth.compile.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ExampleProjectsTest {
+  static Stream<Path> projects() throws IOException {
+    try (Stream<Path> folders = Files.list(Path.of("examples/platforms").toAbsolutePath())) {
+      return folders.sorted().toList().stream();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("projects")
+  void isFreshAndHasNoWarnings(Path project) {
+    assertThat(new Workspace(project).run("check").succeeds().codes()).isEmpty();
+  }
+}
