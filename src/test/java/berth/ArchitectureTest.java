@@ -9,8 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -103,16 +101,9 @@ class ArchitectureTest {
   }
 
   @Test
-  void publishingsClassesShareNoNameWithOthers() {
-    Map<String, Long> uses =
-        SOURCE.stream()
-            .collect(Collectors.groupingBy(JavaClass::getSimpleName, Collectors.counting()));
-    assertThat(
-            SOURCE.stream()
-                .filter(type -> List.of("git", "source", "publish").contains(stageOf(type)))
-                .map(JavaClass::getSimpleName))
+  void noTwoClassesShareAName() {
+    assertThat(SOURCE.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
         .isNotEmpty()
-        .filteredOn(name -> !name.isEmpty() && uses.get(name) > 1)
-        .isEmpty();
+        .doesNotHaveDuplicates();
   }
 }

@@ -4,7 +4,7 @@ import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Usage;
 import berth.compile.helm.Releases;
 import berth.compile.platform.Platform;
-import berth.compile.platform.Roster.Member;
+import berth.compile.platform.RegionWorkloads.Member;
 import berth.compile.platform.jupyterhub.JupyterHub;
 import berth.compile.platform.kinds.KindTable;
 import berth.compile.platform.nidhogg.Nidhogg;
@@ -46,7 +46,7 @@ public final class Compiler {
     this.surveyor = new Surveyor(kinds, PLATFORMS);
   }
 
-  /** Does early what every compile does first. */
+  /** Reads the table of built-in kinds, so that another thread can do that ahead of a compile. */
   public static void prepare() {
     new KindTable(List.of());
   }

@@ -15,8 +15,8 @@ import berth.compile.platform.Delivery;
 import berth.compile.platform.Gatekeeper;
 import berth.compile.platform.Platform;
 import berth.compile.platform.Proof;
-import berth.compile.platform.Roster;
-import berth.compile.platform.Roster.Member;
+import berth.compile.platform.RegionWorkloads;
+import berth.compile.platform.RegionWorkloads.Member;
 import berth.compile.resolve.Gate;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.Placed;
@@ -29,7 +29,7 @@ import berth.model.policy.Match;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,9 +61,11 @@ final class RegionCompiler {
       edits.put(member.app().name(), new Edits());
       for (Carrier carrier : member.carriers()) {
         for (Workload workload : carrier.workloads()) {
-          Subject subject = new Subject(member.app().name(), workload, workload.duty());
-          boolean pulls = workload.duty() == Duty.NONE && Match.anyPicks(otherPullers, subject);
-          subjects.add(pulls ? new Subject(subject.app(), workload, Duty.OTHER_PULLER) : subject);
+          Subject subject = new Subject(member.app().name(), workload, workload.platformRole());
+          boolean pulls =
+              workload.platformRole() == PlatformRole.NONE && Match.anyPicks(otherPullers, subject);
+          subjects.add(
+              pulls ? new Subject(subject.app(), workload, PlatformRole.OTHER_PULLER) : subject);
         }
       }
     }
@@ -79,11 +81,11 @@ final class RegionCompiler {
 
   RegionPlan compile(List<Platform> platforms) {
     Ownership.check(members, diagnostics);
-    Roster roster = new Roster(region, members, subjects, diagnostics);
+    RegionWorkloads regionWorkloads = new RegionWorkloads(region, members, subjects, diagnostics);
     List<Gatekeeper> keepers = new ArrayList<>();
     List<Gate> gates = new ArrayList<>();
     for (Platform platform : platforms) {
-      platform.gatekeeper(roster).ifPresent(keepers::add);
+      platform.gatekeeper(regionWorkloads).ifPresent(keepers::add);
     }
     for (Gatekeeper keeper : keepers) {
       gates.addAll(keeper.gates());

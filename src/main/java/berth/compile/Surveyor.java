@@ -4,7 +4,7 @@ import berth.compile.helm.Release;
 import berth.compile.helm.Releases;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Platform;
-import berth.compile.platform.Roster.Member;
+import berth.compile.platform.RegionWorkloads.Member;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.compile.platform.charts.OpaqueRelease;
@@ -20,7 +20,7 @@ import berth.model.policy.Match;
 import berth.model.policy.Match.Aspect;
 import berth.model.policy.Region;
 import berth.model.policy.Rule;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.render.Manifest;
 import berth.render.kustomize.Base;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ final class Surveyor {
     for (Manifest manifest : survey.base().manifests()) {
       if (!Releases.installs(manifest)) {
         OpaqueRelease.of(manifest, survey)
-            .or(() -> ManifestPods.of(manifest, dutyOf(manifest), kinds, survey))
+            .or(() -> ManifestPods.of(manifest, platformRoleOf(manifest), kinds, survey))
             .ifPresent(carriers::add);
       }
     }
@@ -104,14 +104,14 @@ final class Surveyor {
     return new Findings(releases, carriers, survey.diagnostics().list());
   }
 
-  private Duty dutyOf(Manifest manifest) {
+  private PlatformRole platformRoleOf(Manifest manifest) {
     for (Platform platform : platforms) {
-      Duty duty = platform.dutyOf(manifest);
-      if (duty != Duty.NONE) {
-        return duty;
+      PlatformRole platformRole = platform.platformRoleOf(manifest);
+      if (platformRole != PlatformRole.NONE) {
+        return platformRole;
       }
     }
-    return Duty.NONE;
+    return PlatformRole.NONE;
   }
 
   private static void checkHints(App app, List<Release> releases, Diagnostics diagnostics) {

@@ -94,7 +94,7 @@ public final class OverlayFiles {
     if (!patches.isEmpty()) {
       kustomization.put("patches", patches);
     }
-    return Comments.HEADER + Ledger.write(app) + yaml(kustomization);
+    return Comments.HEADER + OverlaySummary.write(app) + yaml(kustomization);
   }
 
   private static Object generator(Edits.ConfigMap configMap) {

@@ -44,7 +44,7 @@ final class BaseSearch extends SimpleFileVisitor<Path> {
     for (Path folder : search.found) {
       String name = project.files().name(folder);
       try {
-        reader.tree(name, Inputs.at(name, 1, 1)).folders().stream()
+        reader.tree(name, InitInputs.at(name, 1, 1)).folders().stream()
             .filter(part -> !part.equals(folder))
             .forEach(included::add);
       } catch (Failure broken) {

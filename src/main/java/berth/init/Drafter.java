@@ -6,7 +6,7 @@ import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.pipeline.Project;
 import berth.yaml.Node;
@@ -37,7 +37,7 @@ final class Drafter {
 
   List<RegionDraft> draft(List<ClusterNode> nodes) {
     for (Workload workload : inventory.all()) {
-      if (workload.duty().isPuller()) {
+      if (workload.platformRole().isPuller()) {
         workload.placement().tolerations().stream().filter(this::isHubsGate).forEach(this::reserve);
       }
     }
@@ -62,7 +62,7 @@ final class Drafter {
             .onyxiaRegions()
             .map(file -> OnyxiaRegions.read(project.root(), file, project.regions()))
             .orElse(Map.of());
-    boolean deployed = !inventory.appsWith(Duty.LAUNCHED).isEmpty();
+    boolean deployed = !inventory.appsWith(PlatformRole.LAUNCHED).isEmpty();
     List<RegionDraft> regions = new ArrayList<>();
     for (String name : names(onyxia.keySet(), nodes)) {
       Optional<RuleDraft> services =
@@ -83,7 +83,7 @@ final class Drafter {
   }
 
   private List<RuleDraft> hubRules() {
-    List<String> hubs = inventory.appsWith(Duty.CORE);
+    List<String> hubs = inventory.appsWith(PlatformRole.CORE);
     List<RuleDraft> rules = new ArrayList<>();
     Map<String, Node> files = HubFiles.read(project.root(), request.hubValues(), hubs);
     files.forEach(
@@ -107,7 +107,7 @@ final class Drafter {
   /** Also gives a hub whose base does not show its namespace the one in its gate's key. */
   private Map<String, String> pullers() {
     Map<String, String> pullers = new TreeMap<>();
-    List<String> hubs = inventory.appsWith(Duty.CONTINUOUS_PULLER);
+    List<String> hubs = inventory.appsWith(PlatformRole.CONTINUOUS_PULLER);
     List<String> inKeys =
         exclusive.stream()
             .map(gate -> Conventions.PULLER_GATE.matcher(gate.key()))
@@ -124,7 +124,7 @@ final class Drafter {
     }
     for (String hub : hubs) {
       inventory.workloadsOf(hub).stream()
-          .filter(workload -> workload.duty() == Duty.CONTINUOUS_PULLER)
+          .filter(workload -> workload.platformRole() == PlatformRole.CONTINUOUS_PULLER)
           .forEach(puller -> pullers.put(hub, puller.id().namespace() + "." + puller.id().name()));
     }
     return pullers;

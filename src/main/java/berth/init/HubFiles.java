@@ -38,7 +38,7 @@ final class HubFiles {
       }
       String file = argument.substring(equals + 1);
       String app = named.isEmpty() && !hubs.isEmpty() ? hubs.get(0) : named;
-      for (Node document : Inputs.documents(root, file)) {
+      for (Node document : InitInputs.documents(root, file)) {
         byApp.merge(app, values(document, file), HubFiles::merged);
       }
     }
@@ -54,7 +54,7 @@ final class HubFiles {
     if (!(document instanceof Node.Mapping) || document.get("apiVersion").isPresent()) {
       throw new Failure(
           Code.INVALID_IMPORT,
-          Inputs.at(file, document.position().line(), 1),
+          InitInputs.at(file, document.position().line(), 1),
           "these are not the values of JupyterHub's chart",
           "Name the file that `helm --values` gets, or save `helm get values RELEASE -o yaml`.");
     }

@@ -4,7 +4,7 @@ import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Toleration;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -55,7 +55,7 @@ final class HubRules {
             .filter(one -> !isGate(Toleration.read(one)))
             .toList();
     Map<String, Object> scope = scope("prePuller");
-    if (workloads.stream().noneMatch(workload -> workload.duty().isPuller())) {
+    if (workloads.stream().noneMatch(workload -> workload.platformRole().isPuller())) {
       scope.put("optional", true);
     }
     add(
@@ -83,7 +83,10 @@ final class HubRules {
   private void addCorePod(CorePod pod) {
     List<String> names =
         workloads.stream()
-            .filter(workload -> workload.duty() == Duty.CORE || workload.duty() == Duty.AWAITER)
+            .filter(
+                workload ->
+                    workload.platformRole() == PlatformRole.CORE
+                        || workload.platformRole() == PlatformRole.AWAITER)
             .map(workload -> workload.id().name())
             .filter(name -> name.endsWith(pod.name()))
             .toList();
@@ -149,7 +152,8 @@ final class HubRules {
   private Map<String, Object> usersKeeping(Function<Placement, List<?>> field) {
     List<Object> usual = new ArrayList<>();
     for (Workload workload : workloads) {
-      if (workload.duty() == Duty.USER_SERVER && workload.profile().names().isEmpty()) {
+      if (workload.platformRole() == PlatformRole.USER_SERVER
+          && workload.profile().names().isEmpty()) {
         usual.addAll(field.apply(workload.placement()));
       }
     }

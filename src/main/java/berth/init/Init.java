@@ -63,7 +63,7 @@ public final class Init {
     String name = request.nodes().get();
     return name.equals("-")
         ? NodeList.read(standardInput, "stdin")
-        : NodeList.read(Files.newInputStream(Inputs.file(project.root(), name)), name);
+        : NodeList.read(Files.newInputStream(InitInputs.file(project.root(), name)), name);
   }
 
   /** The regions' files in their order, then the schema if it is not there yet. */

@@ -9,7 +9,7 @@ import berth.model.policy.Policies;
 import berth.model.policy.PolicyReader;
 import berth.model.policy.Region;
 import berth.model.scheduling.Placement;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
@@ -59,8 +59,8 @@ record Inventory(Map<String, List<Workload>> byApp) {
     return byApp.keySet().stream().filter(app -> workloadsOf(app).stream().anyMatch(test)).toList();
   }
 
-  List<String> appsWith(Duty duty) {
-    return appsWith(workload -> workload.duty() == duty);
+  List<String> appsWith(PlatformRole platformRole) {
+    return appsWith(workload -> workload.platformRole() == platformRole);
   }
 
   /** The node labels that decide where some workload may run. */

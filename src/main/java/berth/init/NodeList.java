@@ -63,7 +63,7 @@ final class NodeList {
       JsonLocation at = e.getLocation() == null ? JsonLocation.NA : e.getLocation();
       throw new Failure(
           Code.INVALID_IMPORT,
-          Inputs.at(name, at.getLineNr(), at.getColumnNr()),
+          InitInputs.at(name, at.getLineNr(), at.getColumnNr()),
           "this is not a list of nodes in YAML or JSON",
           REMEDY);
     } catch (CharacterCodingException e) {
@@ -85,7 +85,7 @@ final class NodeList {
   }
 
   private static Failure invalid(String name, String fault) {
-    return new Failure(Code.INVALID_IMPORT, Inputs.at(name, 1, 1), name + " " + fault, REMEDY);
+    return new Failure(Code.INVALID_IMPORT, InitInputs.at(name, 1, 1), name + " " + fault, REMEDY);
   }
 
   private static MappingIterator<Document> documents(BufferedReader text) throws IOException {

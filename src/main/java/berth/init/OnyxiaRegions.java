@@ -27,7 +27,7 @@ final class OnyxiaRegions {
   static Map<String, Node> read(Path root, String file, Set<String> wanted) {
     Map<String, Node> regions = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
-    for (Node document : Inputs.documents(root, file)) {
+    for (Node document : InitInputs.documents(root, file)) {
       for (Node region : listIn(document)) {
         String id = region.get("id").text();
         if (id.isEmpty()) {
@@ -66,7 +66,7 @@ final class OnyxiaRegions {
   private static Failure invalid(String file, int line, String message) {
     return new Failure(
         Code.INVALID_IMPORT,
-        Inputs.at(file, line, 1),
+        InitInputs.at(file, line, 1),
         message,
         "Name the API's regions.json, or the chart's values with `api.regions`.");
   }

@@ -2,7 +2,7 @@ package berth.view;
 
 import berth.diagnostic.Words;
 import berth.emit.Drift;
-import berth.emit.Ledger;
+import berth.emit.OverlaySummary;
 import berth.emit.Overlays;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -72,8 +72,8 @@ public record CommitMessage(String subject, String body) {
     if (removed) {
       return REMOVED;
     }
-    SortedMap<String, List<String>> had = Ledger.read(before);
-    SortedMap<String, List<String>> has = Ledger.read(after);
+    SortedMap<String, List<String>> had = OverlaySummary.read(before);
+    SortedMap<String, List<String>> has = OverlaySummary.read(after);
     SortedSet<String> workloads = new TreeSet<>(had.keySet());
     workloads.addAll(has.keySet());
     Map<String, List<String>> workloadsByLines = new LinkedHashMap<>();

@@ -7,10 +7,10 @@ import berth.compile.resolve.Decision.Outcome;
 import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Words;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.scheduling.Verdict;
 import berth.model.workload.WorkloadId;
@@ -59,7 +59,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
   }
 
   private String title() {
-    List<String> roles = judged.placed().duty().roles();
+    List<String> roles = judged.placed().platformRole().roles();
     return label
         + " of app "
         + judged.placed().app()
@@ -103,7 +103,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
 
   private static String origin(Decision decision) {
     return "from "
-        + decision.given().giver()
+        + decision.given().origin()
         + switch (decision.outcome()) {
           case KEPT, ADDED -> "";
           case REDUNDANT -> ": it has that already";
@@ -119,14 +119,14 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     text.append(Markdown.header(List.of("Field", "Value", "Outcome", "From", "Line")));
     for (Field field : Field.values()) {
       for (Decision decision : decisions(field)) {
-        Given given = decision.given();
+        SourcedSetting given = decision.given();
         text.append(
             Markdown.row(
                 List.of(
                     field.toString(),
                     Markdown.code(given.setting().toString()),
                     decision.outcome().id(),
-                    Markdown.code(given.giver()),
+                    Markdown.code(given.origin()),
                     Markdown.code(given.position().toString()))));
       }
     }
@@ -150,14 +150,14 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
   public Map<String, Object> json() {
     List<Object> values = new ArrayList<>();
     for (Decision decision : judged.placed().decisions()) {
-      Given given = decision.given();
+      SourcedSetting given = decision.given();
       values.add(
           DiagnosticData.placed(
               Nodes.map(
                   "field", given.setting().field().toString(),
                   "value", given.setting().toString(),
                   "outcome", decision.outcome().id(),
-                  "from", given.giver()),
+                  "from", given.origin()),
               given.position()));
     }
     Map<String, Object> reasons = Nodes.map();
@@ -185,7 +185,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
         "namespace", id.namespaceOrDefault(),
         "name", id.name(),
         "part", id.part(),
-        "roles", placed.duty().roles(),
+        "roles", placed.platformRole().roles(),
         "tolerations", placement.tolerations().stream().map(Toleration::toValue).toList(),
         "nodeSelector", placement.nodeSelector(),
         "requiredTerms", placement.required().toValue(),

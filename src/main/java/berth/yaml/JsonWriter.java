@@ -31,7 +31,7 @@ public final class JsonWriter {
   public static String write(Object value) {
     StringWriter text = new StringWriter();
     try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-      Values.write(generator.setPrettyPrinter(LAYOUT.createInstance()), value);
+      ValueStream.write(generator.setPrettyPrinter(LAYOUT.createInstance()), value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

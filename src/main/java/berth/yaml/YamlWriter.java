@@ -22,7 +22,7 @@ public final class YamlWriter {
   public static String write(Object value) {
     StringWriter text = new StringWriter();
     try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-      Values.write(generator, value);
+      ValueStream.write(generator, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

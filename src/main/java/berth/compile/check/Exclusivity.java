@@ -5,7 +5,7 @@ import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.Role;
 import berth.model.workload.WorkloadId;
@@ -17,20 +17,24 @@ public final class Exclusivity {
   private Exclusivity() {}
 
   public static void check(Placed placed, Gating gating, Diagnostics diagnostics) {
-    for (Given exclusive : gating.forbiddenTo(placed.subject())) {
+    for (SourcedSetting exclusive : gating.forbiddenTo(placed.subject())) {
       check(placed, exclusive, true, gating, diagnostics);
       check(placed, exclusive, false, gating, diagnostics);
     }
   }
 
   private static void check(
-      Placed placed, Given exclusive, boolean fromBase, Gating gating, Diagnostics diagnostics) {
+      Placed placed,
+      SourcedSetting exclusive,
+      boolean fromBase,
+      Gating gating,
+      Diagnostics diagnostics) {
     Toleration gate = (Toleration) exclusive.setting();
-    for (Given given : fromBase ? placed.workload().given() : placed.changes()) {
+    for (SourcedSetting given : fromBase ? placed.workload().given() : placed.changes()) {
       if (given.setting() instanceof Toleration toleration && toleration.overlaps(gate)) {
         // Users and their placeholders are what the gate is there to hold back.
         boolean mayBeAgent =
-            !placed.duty().roles().contains(Role.USER.id())
+            !placed.platformRole().roles().contains(Role.USER.id())
                 && (fromBase || placed.workload().isDaemon());
         Diagnostic error =
             Diagnostic.of(
@@ -41,7 +45,7 @@ public final class Exclusivity {
                     + "`, which only image pullers may, through "
                     + toleration.describe()
                     + " from "
-                    + given.giver(),
+                    + given.origin(),
                 remedy(placed, gate, toleration, mayBeAgent, gating));
         error =
             fromBase

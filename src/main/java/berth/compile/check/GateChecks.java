@@ -9,7 +9,7 @@ import berth.diagnostic.Diagnostics;
 import berth.model.policy.Match.Subject;
 import berth.model.scheduling.Verdict;
 import berth.model.scheduling.Verdict.Fit;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,21 +33,22 @@ public final class GateChecks {
     GateChecks checks = new GateChecks(gating.pools(), extendedResources, diagnostics);
     for (Judged one : workloads) {
       if (!one.verdicts().isEmpty()
-          && one.placed().duty() != Duty.NONE
+          && one.placed().platformRole() != PlatformRole.NONE
           // A stopped placeholder still shares its values with the pullers.
-          && (!one.placed().workload().isDormant() || one.placed().duty() == Duty.PLACEHOLDER)) {
+          && (!one.placed().workload().isDormant()
+              || one.placed().platformRole() == PlatformRole.PLACEHOLDER)) {
         checks.judged.add(one);
       }
     }
     for (Judged one : checks.judged) {
-      Duty duty = one.placed().duty();
+      PlatformRole platformRole = one.placed().platformRole();
       if (Gating.canHoldGate(one.placed().subject())) {
         checks.opensItsPools(one.placed());
       }
-      if (duty == Duty.AWAITER || duty == Duty.GATEKEEPER) {
+      if (platformRole == PlatformRole.AWAITER || platformRole == PlatformRole.GATEKEEPER) {
         checks.runsBeforeAnyGateOpens(one);
       }
-      if (duty == Duty.USER_SERVER) {
+      if (platformRole == PlatformRole.USER_SERVER) {
         checks.findsImagesPulled(one);
       }
     }
@@ -99,7 +100,7 @@ public final class GateChecks {
     }
     if (!reachable.isEmpty()) {
       String why =
-          placed.duty() == Duty.AWAITER
+          placed.platformRole() == PlatformRole.AWAITER
               ? "it runs before the continuous puller exists"
               : "it is what opens the nodes";
       diagnostics.add(
@@ -123,7 +124,7 @@ public final class GateChecks {
         continue;
       }
       for (Judged puller : judged) {
-        if (puller.placed().duty().isPuller()
+        if (puller.placed().platformRole().isPuller()
             && Gating.sameInstall(puller.placed().subject(), subject)
             && !puller.mayRunOn(i)) {
           PullerRule rule = new PullerRule(puller.placed(), judged, pools);

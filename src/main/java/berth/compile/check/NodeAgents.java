@@ -7,9 +7,9 @@ import berth.diagnostic.Diagnostics;
 import berth.model.policy.Glob;
 import berth.model.policy.Match.Aspect;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
+import berth.model.scheduling.SourcedSetting;
 import java.util.List;
 
 /** Warns when a rule takes a DaemonSet off some nodes in passing. */
@@ -17,14 +17,14 @@ public final class NodeAgents {
   private NodeAgents() {}
 
   public static void check(Placed placed, Diagnostics diagnostics) {
-    if (!placed.workload().isDaemon() || placed.duty().isPuller()) {
+    if (!placed.workload().isDaemon() || placed.platformRole().isPuller()) {
       return;
     }
     for (Rule rule : placed.rules()) {
       if (names(rule.match().globs(Aspect.KINDS)) || names(rule.match().globs(Aspect.NAMES))) {
         continue;
       }
-      List<Given> ofPools =
+      List<SourcedSetting> ofPools =
           placed
               .pools()
               .filter(choice -> choice.rule().equals(rule))
@@ -61,7 +61,7 @@ public final class NodeAgents {
     return globs.stream().anyMatch(glob -> !glob.toString().equals("*"));
   }
 
-  private static boolean narrows(Given change) {
+  private static boolean narrows(SourcedSetting change) {
     return change.setting() instanceof RequiredAffinity
         || (change.setting() instanceof Selection selection && selection.value() != null);
   }

@@ -1,6 +1,6 @@
 package berth.compile.check;
 
-import berth.compile.platform.Roster.Member;
+import berth.compile.platform.RegionWorkloads.Member;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;

@@ -7,8 +7,8 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Position;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Verdict;
 import java.util.List;
 import java.util.Set;
@@ -53,7 +53,8 @@ public final class PoolChecks {
 
   private static Diagnostic noPool(Judged judged, List<RegionPool> pools, Position app) {
     // A DaemonSet makes no pod for a node that refuses it, and the gate's checks find any harm.
-    boolean pulls = judged.placed().duty().isPuller() && judged.placed().workload().isDaemon();
+    boolean pulls =
+        judged.placed().platformRole().isPuller() && judged.placed().workload().isDaemon();
     Diagnostic error =
         Diagnostic.of(
             pulls ? Code.UNREACHABLE_POOL : Code.NO_POOL,
@@ -94,7 +95,7 @@ public final class PoolChecks {
   /** The last value that narrows the workload, or else the last that a rule gives it at all. */
   static Position lineToBlame(Placed placed, Position otherwise) {
     Position line = otherwise;
-    for (Given change : placed.changes()) {
+    for (SourcedSetting change : placed.changes()) {
       line = change.setting().field() == Field.PREFERRED_AFFINITY ? line : change.position();
     }
     return line;

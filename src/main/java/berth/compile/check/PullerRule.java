@@ -5,14 +5,14 @@ import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -40,9 +40,9 @@ final class PullerRule {
     List<Judged> install =
         judged.stream().filter(one -> Gating.sameInstall(one.placed().subject(), subject)).toList();
     for (Judged one : install) {
-      if (one.placed().duty().isPuller()) {
+      if (one.placed().platformRole().isPuller()) {
         pullers.add(one.placed());
-      } else if (one.placed().duty() == Duty.PLACEHOLDER
+      } else if (one.placed().platformRole() == PlatformRole.PLACEHOLDER
           && one.placed().workload().position().equals(puller.workload().position())) {
         // One release declares both, and its chart gives them one selector.
         placeholders.add(one.placed());
@@ -55,8 +55,8 @@ final class PullerRule {
               && pullers.stream().anyMatch(one -> pool.awaited().contains(one.subject()));
       boolean reached = false;
       for (Judged one : install) {
-        needs |= one.placed().duty() == Duty.USER_SERVER && one.mayRunOn(i);
-        reached |= one.placed().duty().isPuller() && one.mayRunOn(i);
+        needs |= one.placed().platformRole() == PlatformRole.USER_SERVER && one.mayRunOn(i);
+        reached |= one.placed().platformRole().isPuller() && one.mayRunOn(i);
       }
       if (needs) {
         needed.add(pool);
@@ -113,8 +113,8 @@ final class PullerRule {
 
   /** What its base and its rules give it, other than through {@code pools}. */
   private static List<Setting> settings(Placed placed) {
-    List<Setting> settings = Given.settings(placed.workload().given());
-    placed.rules().forEach(rule -> settings.addAll(Given.settings(rule.given())));
+    List<Setting> settings = SourcedSetting.settings(placed.workload().given());
+    placed.rules().forEach(rule -> settings.addAll(SourcedSetting.settings(rule.given())));
     return settings;
   }
 
@@ -179,7 +179,7 @@ final class PullerRule {
             .anyMatch(
                 one ->
                     one.app().equals(subject.app())
-                        && one.duty().isPuller()
+                        && one.platformRole().isPuller()
                         && !pullers.contains(one));
     String match = "apps: " + list(List.of(subject.app()));
     if (sharesApp) {

@@ -8,9 +8,9 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.model.policy.App;
 import berth.model.policy.Region;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
@@ -42,16 +42,16 @@ public record Delivery(
   }
 
   /** Notes, for the reader of the object's patch, where these changes come from. */
-  public void explain(Manifest object, List<Given> changes) {
-    for (Given change : changes) {
-      edits.of(object).because(change.setting().describe() + ", from " + change.giver());
+  public void explain(Manifest object, List<SourcedSetting> changes) {
+    for (SourcedSetting change : changes) {
+      edits.of(object).because(change.setting().describe() + ", from " + change.origin());
     }
   }
 
   /** The exclusive tolerations whose taints this workload is not allowed to tolerate. */
   public List<Toleration> forbiddenTo(Placed placed) {
     List<Toleration> forbidden = new ArrayList<>();
-    for (Given given : gating.forbiddenTo(placed.subject())) {
+    for (SourcedSetting given : gating.forbiddenTo(placed.subject())) {
       forbidden.add((Toleration) given.setting());
     }
     return forbidden;
@@ -64,14 +64,14 @@ public record Delivery(
   }
 
   /** Reports a change that the workload has no way to receive. */
-  public void refuse(Placed placed, Given change, String reason, String remedy) {
+  public void refuse(Placed placed, SourcedSetting change, String reason, String remedy) {
     diagnostics.add(
         Diagnostic.of(
                 Code.CANNOT_PLACE,
                 change.position(),
                 change.setting().describe()
                     + ", from "
-                    + change.giver()
+                    + change.origin()
                     + ", cannot be applied: "
                     + reason,
                 remedy)
@@ -87,8 +87,8 @@ public record Delivery(
   }
 
   public void requireShared(Placed from, Placed to, Field field, String value, String remedy) {
-    List<Setting> others = Given.settings(to.changes());
-    for (Given change : from.changes()) {
+    List<Setting> others = SourcedSetting.settings(to.changes());
+    for (SourcedSetting change : from.changes()) {
       Setting setting = change.setting();
       boolean has =
           setting instanceof Toleration toleration

@@ -1,7 +1,7 @@
 package berth.compile.platform;
 
 import berth.compile.helm.Release;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.render.Manifest;
 import java.util.List;
 import java.util.Optional;
@@ -9,8 +9,8 @@ import java.util.Optional;
 /** What berth knows of one system that makes or gates pods. Each method is optional. */
 public interface Platform {
   /** What the pods of this object do for the platform. */
-  default Duty dutyOf(Manifest manifest) {
-    return Duty.NONE;
+  default PlatformRole platformRoleOf(Manifest manifest) {
+    return PlatformRole.NONE;
   }
 
   /** The pods that the platform's rendered objects make at run time. */
@@ -24,7 +24,7 @@ public interface Platform {
   }
 
   /** The platform's part in a region's gate. */
-  default Optional<Gatekeeper> gatekeeper(Roster roster) {
+  default Optional<Gatekeeper> gatekeeper(RegionWorkloads regionWorkloads) {
     return Optional.empty();
   }
 }

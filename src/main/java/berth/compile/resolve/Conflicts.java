@@ -4,7 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 
 /** The errors for values that cannot both hold. */
 final class Conflicts {
@@ -12,15 +12,16 @@ final class Conflicts {
 
   private Conflicts() {}
 
-  static Diagnostic ofSelectors(Subject subject, Given first, Given second, boolean regionWide) {
+  static Diagnostic ofSelectors(
+      Subject subject, SourcedSetting first, SourcedSetting second, boolean regionWide) {
     return Diagnostic.of(
             Code.RULE_CONFLICT,
             second.position(),
-            second.giver()
+            second.origin()
                 + " sets "
                 + second.setting()
                 + ", and "
-                + first.giver()
+                + first.origin()
                 + " sets "
                 + first.setting()
                 + " with the same priority",
@@ -42,22 +43,23 @@ final class Conflicts {
         .concerning(subject.toString());
   }
 
-  static Diagnostic withBase(Subject subject, Given own, Given wanted, boolean regionWide) {
+  static Diagnostic withBase(
+      Subject subject, SourcedSetting own, SourcedSetting wanted, boolean regionWide) {
     return Diagnostic.of(
             Code.BASE_CONFLICT,
             wanted.position(),
-            wanted.giver()
+            wanted.origin()
                 + " sets "
                 + wanted.setting()
                 + ", but "
-                + own.giver()
+                + own.origin()
                 + " sets "
                 + own.setting(),
             regionWide
                 ? "Keep the workload out with `spec.exclude`, or set the key in a rule with"
                     + " `override: true`."
                 : "Add `override: true` to replace the value, or `exclude` the workload.")
-        .note(own.giver() + " sets it here", own.position())
+        .note(own.origin() + " sets it here", own.position())
         .concerning(subject.toString());
   }
 }

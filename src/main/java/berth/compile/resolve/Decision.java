@@ -1,10 +1,10 @@
 package berth.compile.resolve;
 
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import java.util.Locale;
 
 /** What became of one value that the base or a rule gives a workload. */
-public record Decision(Given given, Outcome outcome) {
+public record Decision(SourcedSetting given, Outcome outcome) {
   /** The fates of a value. */
   public enum Outcome {
     /** The base's, and still there. */

@@ -2,11 +2,11 @@ package berth.compile.resolve;
 
 import berth.diagnostic.Position;
 import berth.model.policy.Match.Subject;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 
 /** A taint that stays on a new node until one puller is ready there. */
-public record Gate(Subject puller, Taint taint, String giver, Position position) {
+public record Gate(Subject puller, Taint taint, String origin, Position position) {
   /** Cluster Autoscaler takes a taint under this prefix for a startup taint, without any flag. */
   public static final String AUTOSCALER_PREFIX = "startup-taint.cluster-autoscaler.kubernetes.io";
 
@@ -23,7 +23,7 @@ public record Gate(Subject puller, Taint taint, String giver, Position position)
         : "a gate with the effect " + effect + " keeps no user off a node";
   }
 
-  public Given toleration() {
-    return new Given(taint.toleration(), giver, position);
+  public SourcedSetting toleration() {
+    return new SourcedSetting(taint.toleration(), origin, position);
   }
 }

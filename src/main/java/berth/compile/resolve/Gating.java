@@ -8,11 +8,11 @@ import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,16 +20,16 @@ import java.util.Optional;
 /** A region's exclusive tolerations: what they are, who gets them, and which pools they open. */
 public final class Gating {
   private final List<Subject> pullers = new ArrayList<>();
-  private final List<Given> extra = new ArrayList<>();
+  private final List<SourcedSetting> extra = new ArrayList<>();
   private final List<PrePuller.Allowance> allowances = new ArrayList<>();
   private final List<Gate> gates;
-  private final List<Given> exclusive = new ArrayList<>();
+  private final List<SourcedSetting> exclusive = new ArrayList<>();
   private final List<RegionPool> pools = new ArrayList<>();
 
   public Gating(Region region, List<Subject> subjects, List<Gate> gates, Diagnostics diagnostics) {
     this.gates = gates;
     for (Subject subject : subjects) {
-      if (subject.duty().isPuller()) {
+      if (subject.platformRole().isPuller()) {
         pullers.add(subject);
       }
     }
@@ -62,8 +62,8 @@ public final class Gating {
    * Whether a gate can wait for this workload: it pulls on every node, for as long as it exists.
    */
   public static boolean canHoldGate(Subject subject) {
-    return subject.duty() == Duty.CONTINUOUS_PULLER
-        || (subject.duty() == Duty.OTHER_PULLER && subject.workload().isDaemon());
+    return subject.platformRole() == PlatformRole.CONTINUOUS_PULLER
+        || (subject.platformRole() == PlatformRole.OTHER_PULLER && subject.workload().isDaemon());
   }
 
   private RegionPool gate(Pool pool) {
@@ -91,7 +91,7 @@ public final class Gating {
       }
     }
     if (!awaited.isEmpty() && listed.isEmpty()) {
-      for (Given given : extra) {
+      for (SourcedSetting given : extra) {
         Taint taint = ((Toleration) given.setting()).taint();
         // Beside a sure gate, nothing is known to remove the others: no node should start with one.
         if (isSurelyGate(taint.key()) || !hasSureGate()) {
@@ -136,7 +136,7 @@ public final class Gating {
   }
 
   boolean hasSureGate() {
-    for (Given given : exclusive) {
+    for (SourcedSetting given : exclusive) {
       if (isSurelyGate(((Toleration) given.setting()).key())) {
         return true;
       }
@@ -160,7 +160,7 @@ public final class Gating {
   }
 
   boolean isExclusive(Taint taint) {
-    for (Given given : exclusive) {
+    for (SourcedSetting given : exclusive) {
       if (((Toleration) given.setting()).tolerates(taint)) {
         return true;
       }
@@ -225,11 +225,11 @@ public final class Gating {
   }
 
   /** Its hub's gate, the other gates of the pools that it serves, and the extra tolerations. */
-  public List<Given> tolerationsFor(Subject subject) {
-    if (!subject.duty().isPuller()) {
+  public List<SourcedSetting> tolerationsFor(Subject subject) {
+    if (!subject.platformRole().isPuller()) {
       return List.of();
     }
-    List<Given> given = new ArrayList<>(extra);
+    List<SourcedSetting> given = new ArrayList<>(extra);
     for (Gate gate : gates) {
       boolean needed = sameInstall(gate.puller(), subject);
       for (RegionPool pool : pools) {
@@ -245,9 +245,10 @@ public final class Gating {
   }
 
   /** The exclusive tolerations whose taints this workload may not tolerate. */
-  public List<Given> forbiddenTo(Subject subject) {
-    List<Given> forbidden = new ArrayList<>();
-    for (Given given : subject.duty().isPuller() ? List.<Given>of() : exclusive) {
+  public List<SourcedSetting> forbiddenTo(Subject subject) {
+    List<SourcedSetting> forbidden = new ArrayList<>();
+    for (SourcedSetting given :
+        subject.platformRole().isPuller() ? List.<SourcedSetting>of() : exclusive) {
       boolean allowed = false;
       for (PrePuller.Allowance allowance : allowances) {
         allowed |= allowance.covers(subject, ((Toleration) given.setting()).key());
@@ -265,7 +266,7 @@ public final class Gating {
   }
 
   /** The tolerations that only pullers may hold. Empty in a region without pullers. */
-  public List<Given> exclusive() {
+  public List<SourcedSetting> exclusive() {
     return exclusive;
   }
 

@@ -2,10 +2,10 @@ package berth.compile.resolve;
 
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Setting;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.Optional;
 public record Placed(
     Subject subject,
     Placement placement,
-    List<Given> changes,
+    List<SourcedSetting> changes,
     List<Decision> setAside,
     List<Rule> rules,
     Optional<PoolChoice> pools) {
@@ -34,13 +34,13 @@ public record Placed(
     return subject.workload();
   }
 
-  public Duty duty() {
-    return subject.duty();
+  public PlatformRole platformRole() {
+    return subject.platformRole();
   }
 
   /** What the rules want of it, whether or not the base has that already. */
   public List<Setting> wanted() {
-    List<Setting> wanted = Given.settings(changes);
+    List<Setting> wanted = SourcedSetting.settings(changes);
     for (Decision decision : setAside) {
       Setting setting = decision.given().setting();
       if (decision.outcome() == Decision.Outcome.REDUNDANT && !wanted.contains(setting)) {
@@ -53,12 +53,12 @@ public record Placed(
   /** Every value that was given, those in effect first. */
   public List<Decision> decisions() {
     List<Decision> all = new ArrayList<>();
-    for (Given own : workload().given()) {
+    for (SourcedSetting own : workload().given()) {
       if (setAside.stream().noneMatch(decision -> decision.given().equals(own))) {
         all.add(new Decision(own, Decision.Outcome.KEPT));
       }
     }
-    for (Given change : changes) {
+    for (SourcedSetting change : changes) {
       all.add(new Decision(change, Decision.Outcome.ADDED));
     }
     all.addAll(setAside);

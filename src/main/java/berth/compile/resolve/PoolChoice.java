@@ -6,11 +6,11 @@ import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Suggestions;
 import berth.model.policy.Glob;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Term;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param pools in the order in which the rule names them
  * @param given the selector or the affinity that leads there, and the tolerations
  */
-public record PoolChoice(Rule rule, List<RegionPool> pools, List<Given> given) {
+public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting> given) {
   static PoolChoice of(Rule rule, List<RegionPool> declared, Diagnostics diagnostics) {
     List<RegionPool> chosen = new ArrayList<>();
     TreeSet<String> seen = new TreeSet<>();
@@ -51,14 +51,14 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<Given> given) {
         settings.add(taint.toleration());
       }
     }
-    String giver =
+    String origin =
         rule.title()
             + ", for "
             + (chosen.size() == 1 ? "pool " : "pools ")
             + String.join(", ", names(chosen));
-    List<Given> given = new ArrayList<>();
+    List<SourcedSetting> given = new ArrayList<>();
     for (Setting setting : settings) {
-      given.add(new Given(setting, giver, rule.poolsPosition()));
+      given.add(new SourcedSetting(setting, origin, rule.poolsPosition()));
     }
     return new PoolChoice(rule, chosen, given);
   }

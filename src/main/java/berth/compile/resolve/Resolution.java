@@ -7,11 +7,11 @@ import berth.diagnostic.Diagnostics;
 import berth.model.policy.Match.Aspect;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -24,21 +24,21 @@ import java.util.TreeMap;
 /** Decides, for one workload, which of the values that its rules give take effect. */
 final class Resolution {
   /** A rule's bid for one selector key. */
-  private record Bid(Rule rule, Given given, Selection selection) {}
+  private record Bid(Rule rule, SourcedSetting given, Selection selection) {}
 
   private final Subject subject;
   private final Placement base;
   private final Map<String, String> chosenByUser;
   private final Diagnostics diagnostics;
-  private final List<Given> changes = new ArrayList<>();
+  private final List<SourcedSetting> changes = new ArrayList<>();
   private final List<Decision> setAside = new ArrayList<>();
 
   private final Map<String, List<Bid>> bids = new TreeMap<>();
 
   /** By their text, so that neither the order nor the names of rules reach the output. */
-  private final Map<String, List<Given>> tolerations = new TreeMap<>();
+  private final Map<String, List<SourcedSetting>> tolerations = new TreeMap<>();
 
-  private final Map<String, List<Given>> affinities = new TreeMap<>();
+  private final Map<String, List<SourcedSetting>> affinities = new TreeMap<>();
 
   Resolution(Subject subject, Diagnostics diagnostics) {
     this.subject = subject;
@@ -48,7 +48,7 @@ final class Resolution {
   }
 
   /** The rules and their pool choices come in the order of rank. */
-  Placed resolve(List<Rule> rules, List<PoolChoice> choices, List<Given> exclusive) {
+  Placed resolve(List<Rule> rules, List<PoolChoice> choices, List<SourcedSetting> exclusive) {
     Optional<PoolChoice> pools = choosePools(choices);
     for (Rule rule : rules) {
       rule.given().forEach(given -> offer(rule, given));
@@ -61,7 +61,7 @@ final class Resolution {
     addTolerations();
     bids.values().forEach(this::select);
     addAffinities();
-    Placement result = base.with(Given.settings(changes));
+    Placement result = base.with(SourcedSetting.settings(changes));
     return new Placed(
         subject, result, List.copyOf(changes), List.copyOf(setAside), List.copyOf(rules), pools);
   }
@@ -81,7 +81,7 @@ final class Resolution {
       if (winner != null && tie && !same && !yields) {
         diagnostics.add(Conflicts.ofPools(subject, winner.rule(), choice.rule()));
       }
-      for (Given given : choice.given()) {
+      for (SourcedSetting given : choice.given()) {
         if (winner == null && !yielded && given.setting() instanceof Toleration) {
           // The machine is the user's choice; nothing says that the rule's taints are not on it.
           offerToAdd(given);
@@ -114,7 +114,8 @@ final class Resolution {
     for (Map.Entry<String, String> label : base.nodeSelector().entrySet()) {
       String key = label.getKey();
       if (rule.overrides() && !bids.containsKey(key) && choice.contradicts(key, label.getValue())) {
-        offer(rule, new Given(new Selection(key, null), rule.title(), rule.poolsPosition()));
+        offer(
+            rule, new SourcedSetting(new Selection(key, null), rule.title(), rule.poolsPosition()));
       }
     }
   }
@@ -123,7 +124,7 @@ final class Resolution {
     return !rule.match().globs(Aspect.PROFILES).isEmpty();
   }
 
-  private void offer(Rule rule, Given given) {
+  private void offer(Rule rule, SourcedSetting given) {
     if (!(given.setting() instanceof Selection selection)) {
       offerToAdd(given);
     } else if (chosenByUser.containsKey(selection.key()) && !namesProfile(rule)) {
@@ -134,7 +135,7 @@ final class Resolution {
     }
   }
 
-  private void offerToAdd(Given given) {
+  private void offerToAdd(SourcedSetting given) {
     Setting setting = given.setting();
     (setting instanceof Toleration ? tolerations : affinities)
         .computeIfAbsent(
@@ -144,14 +145,14 @@ final class Resolution {
   }
 
   private void addTolerations() {
-    for (List<Given> equal : tolerations.values()) {
+    for (List<SourcedSetting> equal : tolerations.values()) {
       addOnce(equal, !((Toleration) equal.get(0).setting()).isAmong(base.tolerations()));
     }
   }
 
   private void addAffinities() {
     RequiredAffinity required = base.required();
-    for (List<Given> equal : affinities.values()) {
+    for (List<SourcedSetting> equal : affinities.values()) {
       if (!(equal.get(0).setting() instanceof RequiredAffinity more)) {
         addOnce(equal, !base.preferred().contains(equal.get(0).setting()));
       } else if (Math.max(1L, required.terms().size()) * more.terms().size()
@@ -175,7 +176,7 @@ final class Resolution {
     }
   }
 
-  private void addOnce(List<Given> equal, boolean isNew) {
+  private void addOnce(List<SourcedSetting> equal, boolean isNew) {
     for (int i = 0; i < equal.size(); i++) {
       if (i == 0 && isNew) {
         changes.add(equal.get(i));
@@ -205,7 +206,7 @@ final class Resolution {
       setAside(winner.given(), Outcome.REDUNDANT);
       return;
     }
-    for (Given own : subject.workload().given()) {
+    for (SourcedSetting own : subject.workload().given()) {
       if (own.setting() instanceof Selection selection && selection.key().equals(key)) {
         if (!mayOverride && selection.value() != null) {
           diagnostics.add(
@@ -217,7 +218,7 @@ final class Resolution {
     changes.add(winner.given());
   }
 
-  private void setAside(Given given, Outcome outcome) {
+  private void setAside(SourcedSetting given, Outcome outcome) {
     setAside.add(new Decision(given, outcome));
   }
 }

@@ -4,7 +4,7 @@ import static berth.model.policy.CommonShapes.GLOBS;
 
 import berth.diagnostic.Position;
 import berth.model.scheduling.LabelSelector;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.yaml.Node;
 import berth.yaml.shape.Fields;
@@ -31,8 +31,8 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
               KubernetesShapes.LABEL_SELECTOR,
               "Over the object's labels, overlaid with its pod template's.");
 
-  /** A workload as a match sees it. A region's own settings can change its duty. */
-  public record Subject(String app, Workload workload, Duty duty) {
+  /** A workload as a match sees it. A region's own settings can change its platform role. */
+  public record Subject(String app, Workload workload, PlatformRole platformRole) {
     /** As messages name it. */
     @Override
     public String toString() {
@@ -62,7 +62,7 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
         case KINDS -> List.of(workload.id().kind());
         case NAMES -> workload.id().names();
         case NAMESPACES -> List.of(workload.id().namespaceOrDefault());
-        case ROLES -> subject.duty().roles();
+        case ROLES -> subject.platformRole().roles();
         case PROFILES -> workload.profile().names();
       };
     }

@@ -1,7 +1,7 @@
 package berth.model.policy;
 
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -43,12 +43,12 @@ public record PodFields(
   }
 
   /** What the document says in these fields. */
-  public List<Given> read(Node document) {
-    return Given.readAll(
+  public List<SourcedSetting> read(Node document) {
+    return SourcedSetting.readAll(
         in(document, tolerations),
         in(document, nodeSelector),
         in(document, nodeAffinity),
-        Given.BASE);
+        SourcedSetting.BASE);
   }
 
   private static Node in(Node document, Optional<Pointer> field) {

@@ -2,8 +2,8 @@ package berth.model.policy;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Position;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Requirement;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.yaml.Node;
 import berth.yaml.shape.Fields;
@@ -24,7 +24,7 @@ import java.util.OptionalLong;
  * @param shared whether a Policy holds it, so that it may find nothing to act on in a region
  */
 public record PrePuller(
-    List<Given> extraTolerations,
+    List<SourcedSetting> extraTolerations,
     Optional<Match> match,
     List<Allowance> alsoTolerated,
     Optional<Gate> gate,
@@ -86,7 +86,7 @@ public record PrePuller(
       String effect,
       OptionalLong removalDelay,
       boolean keepDaemonSets,
-      String giver,
+      String origin,
       boolean shared,
       Position position) {}
 
@@ -97,7 +97,7 @@ public record PrePuller(
     }
     Node gate = node.get("gate");
     return new PrePuller(
-        Given.tolerations(node.get("extraTolerations"), "prePuller of " + document),
+        SourcedSetting.tolerations(node.get("extraTolerations"), "prePuller of " + document),
         Match.readIfPresent(node.get("match")),
         allowances,
         gate.isNull()

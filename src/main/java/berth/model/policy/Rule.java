@@ -8,7 +8,7 @@ import static berth.model.policy.KubernetesShapes.LABEL_VALUE;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Position;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.shape.Fields;
 import berth.yaml.shape.Place;
@@ -48,7 +48,7 @@ public final class Rule {
   private final long priority;
   private final Match match;
   private final Optional<Match> exclude;
-  private final List<Given> given;
+  private final List<SourcedSetting> given;
   private final List<Glob> pools;
 
   private Rule(Node node, String title, long priority, List<Glob> pools) {
@@ -74,8 +74,8 @@ public final class Rule {
     return new Rule(spec, document, REGION_WIDE, List.of());
   }
 
-  private static List<Given> settingsOf(Node node, String title) {
-    return Given.readAll(
+  private static List<SourcedSetting> settingsOf(Node node, String title) {
+    return SourcedSetting.readAll(
         node.get("tolerations"), node.get("nodeSelector"), node.get("nodeAffinity"), title);
   }
 
@@ -131,7 +131,7 @@ public final class Rule {
     return exclude;
   }
 
-  public List<Given> given() {
+  public List<SourcedSetting> given() {
     return given;
   }
 

@@ -1,9 +1,9 @@
 package berth.model.workload;
 
 import berth.diagnostic.Position;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Pod;
+import berth.model.scheduling.SourcedSetting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,10 +15,10 @@ import java.util.Optional;
 public final class Workload {
   private final WorkloadId id;
   private final Map<String, String> labels;
-  private final Duty duty;
+  private final PlatformRole platformRole;
   private final Profile profile;
   private final Optional<Pod> pod;
-  private final List<Given> given;
+  private final List<SourcedSetting> given;
   private final Placement placement;
   private final Position position;
   private final boolean dormant;
@@ -27,37 +27,37 @@ public final class Workload {
   public Workload(
       WorkloadId id,
       Map<String, String> labels,
-      Duty duty,
+      PlatformRole platformRole,
       Profile profile,
       Optional<Pod> pod,
-      List<Given> given,
+      List<SourcedSetting> given,
       Position position) {
-    this(id, labels, duty, profile, pod, given, position, false);
+    this(id, labels, platformRole, profile, pod, given, position, false);
   }
 
   private Workload(
       WorkloadId id,
       Map<String, String> labels,
-      Duty duty,
+      PlatformRole platformRole,
       Profile profile,
       Optional<Pod> pod,
-      List<Given> given,
+      List<SourcedSetting> given,
       Position position,
       boolean dormant) {
     this.dormant = dormant;
     this.id = id;
     this.labels = labels;
-    this.duty = duty;
+    this.platformRole = platformRole;
     this.profile = profile;
     this.pod = pod;
     this.given = List.copyOf(given);
-    this.placement = Placement.NONE.with(Given.settings(given));
+    this.placement = Placement.NONE.with(SourcedSetting.settings(given));
     this.position = position;
   }
 
   /** The same workload, which starts no pod as its base stands. */
   public Workload dormant() {
-    return new Workload(id, labels, duty, profile, pod, given, position, true);
+    return new Workload(id, labels, platformRole, profile, pod, given, position, true);
   }
 
   /** A dormant workload is placed like any other, and needs no pool. */
@@ -74,8 +74,8 @@ public final class Workload {
     return labels;
   }
 
-  public Duty duty() {
-    return duty;
+  public PlatformRole platformRole() {
+    return platformRole;
   }
 
   public Profile profile() {
@@ -91,7 +91,7 @@ public final class Workload {
   }
 
   /** What it has before any policy, value by value. */
-  public List<Given> given() {
+  public List<SourcedSetting> given() {
     return given;
   }
 

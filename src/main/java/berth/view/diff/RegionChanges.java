@@ -89,11 +89,11 @@ final class RegionChanges {
 
   private void compareWorkload(
       String app, String name, Optional<Deployed> before, Optional<Deployed> after) {
-    List<Change.Value> gained = after.map(is -> Values.onlyIn(is, before)).orElse(List.of());
+    List<Change.Value> gained = after.map(is -> ValueCauses.onlyIn(is, before)).orElse(List.of());
     List<Change.Value> lost = List.of();
     Optional<Rollout> rollout = Optional.empty();
     if (before.isPresent() && after.isPresent()) {
-      lost = Values.onlyIn(before.get(), after);
+      lost = ValueCauses.onlyIn(before.get(), after);
       rollout = Rollouts.between(before.get(), after.get(), !gained.isEmpty() || !lost.isEmpty());
       rollout.ifPresent(found -> checkGate(after.get(), found.effect()));
     }

@@ -2,7 +2,7 @@ package berth.view.diff;
 
 import berth.compile.platform.kinds.Recreation;
 import berth.model.scheduling.Requirement;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.render.Manifest;
 import berth.view.diff.Rollout.Cause;
 import berth.view.diff.Rollout.Effect;
@@ -24,8 +24,8 @@ final class Rollouts {
 
   /** Empty if its pods stay as they are. {@code moved}: it gains or loses a value. */
   static Optional<Rollout> between(Deployed before, Deployed after, boolean moved) {
-    Duty duty = after.placed().duty();
-    if (duty == Duty.USER_SERVER || duty == Duty.LAUNCHED) {
+    PlatformRole platformRole = after.placed().platformRole();
+    if (platformRole == PlatformRole.USER_SERVER || platformRole == PlatformRole.LAUNCHED) {
       return moved
           ? Optional.of(new Rollout(Effect.NEXT_LAUNCH, Cause.PLACEMENT))
           : Optional.empty();
@@ -64,8 +64,8 @@ final class Rollouts {
 
   private static Effect effect(Deployed before, Deployed after) {
     if (after.isInRelease()) {
-      Duty duty = after.placed().duty();
-      if (duty == Duty.HOOK_PULLER || duty == Duty.AWAITER) {
+      PlatformRole platformRole = after.placed().platformRole();
+      if (platformRole == PlatformRole.HOOK_PULLER || platformRole == PlatformRole.AWAITER) {
         return Effect.HOOK;
       }
       // Of a chart that berth knows only by its values, the kinds are not known.

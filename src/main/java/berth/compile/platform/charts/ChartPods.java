@@ -10,11 +10,11 @@ import berth.diagnostic.Diagnostic;
 import berth.model.policy.Match;
 import berth.model.policy.PodFields;
 import berth.model.policy.ReleaseHints.ChartPod;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -44,7 +44,7 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
     for (ChartPod pod : release.hints().pods()) {
       WorkloadId id =
           new WorkloadId(release.manifest().kind(), release.namespace(), release.key(), pod.name());
-      slots.add(slot(release, id, Duty.NONE, Pod.plain(pod.daemon()), pod.fields()));
+      slots.add(slot(release, id, PlatformRole.NONE, Pod.plain(pod.daemon()), pod.fields()));
     }
     return slots.isEmpty() && !release.hints().runsNoPods()
         ? OpaqueRelease.of(release)
@@ -52,12 +52,14 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
   }
 
   /** A pod that has in these values all the placement that it has. */
-  public static Slot slot(Release release, WorkloadId id, Duty duty, Pod pod, PodFields fields) {
+  public static Slot slot(
+      Release release, WorkloadId id, PlatformRole platformRole, Pod pod, PodFields fields) {
     Node object = release.manifest().node();
     Map<String, String> labels = release.manifest().labelsWith(new Node.Missing(object.position()));
-    List<Given> given = fields.read(release.values());
+    List<SourcedSetting> given = fields.read(release.values());
     return new Slot(
-        new Workload(id, labels, duty, Profile.NONE, Optional.of(pod), given, object.position()),
+        new Workload(
+            id, labels, platformRole, Profile.NONE, Optional.of(pod), given, object.position()),
         fields);
   }
 
@@ -78,7 +80,7 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
       Placed placed = delivery.placed(slot.workload());
       List<Field> taken = claim(slot, placed, writers, delivery);
       List<Setting> changes = new ArrayList<>();
-      for (Given change : placed.changes()) {
+      for (SourcedSetting change : placed.changes()) {
         if (!PlacementPatch.canHold(slot.fields(), change.setting())) {
           delivery.refuse(
               placed,
@@ -113,7 +115,9 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
             "Render the chart into the base, or with Kustomize's `helmCharts`.");
     for (Workload workload :
         slots.isEmpty() ? List.of(OpaqueRelease.of(release).workload()) : workloads()) {
-      delivery.proof().leaveOut(new Match.Subject(delivery.app().name(), workload, Duty.NONE), why);
+      delivery
+          .proof()
+          .leaveOut(new Match.Subject(delivery.app().name(), workload, PlatformRole.NONE), why);
     }
   }
 

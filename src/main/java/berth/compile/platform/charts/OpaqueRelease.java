@@ -8,8 +8,8 @@ import berth.compile.platform.Survey;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.model.scheduling.Given;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -47,20 +47,20 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
 
   private static Workload workload(Manifest manifest, WorkloadId id, Node values) {
     // Whichever pod they are for, tolerations in plain sight can break the gate.
-    List<Given> visible = new ArrayList<>();
+    List<SourcedSetting> visible = new ArrayList<>();
     Nodes.walk(
         values,
         (path, node) -> {
           if (!path.isEmpty()
               && path.get(path.size() - 1).toLowerCase(Locale.ROOT).endsWith("tolerations")) {
-            visible.addAll(Given.tolerations(node, Given.BASE));
+            visible.addAll(SourcedSetting.tolerations(node, SourcedSetting.BASE));
           }
         });
     Node object = manifest.node();
     return new Workload(
         id,
         manifest.labelsWith(new Node.Missing(object.position())),
-        Duty.NONE,
+        PlatformRole.NONE,
         Profile.NONE,
         Optional.empty(),
         visible,

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Applies a profile, and the choices of its options, to a spawner. */
 record Choices(HubValues values, ChartVersion version, Survey survey) {
-  /** Starts the giver of every value that a user chooses. */
+  /** Starts the origin of every value that a user chooses. */
   static final String PROFILE = "profile ";
 
   private static final int MOST_PER_PROFILE = 1024;

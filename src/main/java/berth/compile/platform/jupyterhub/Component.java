@@ -1,6 +1,6 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import java.util.Map;
 import java.util.Optional;
 
@@ -8,27 +8,27 @@ import java.util.Optional;
  * The chart's workloads. They are known by a label, because {@code fullnameOverride} renames them.
  */
 enum Component {
-  HUB("hub", "Deployment", Duty.CORE),
-  PROXY("proxy", "Deployment", Duty.CORE),
-  AUTOHTTPS("autohttps", "Deployment", Duty.CORE),
-  USER_SCHEDULER("user-scheduler", "Deployment", Duty.CORE),
+  HUB("hub", "Deployment", PlatformRole.CORE),
+  PROXY("proxy", "Deployment", PlatformRole.CORE),
+  AUTOHTTPS("autohttps", "Deployment", PlatformRole.CORE),
+  USER_SCHEDULER("user-scheduler", "Deployment", PlatformRole.CORE),
   /** Despite its label, it pulls nothing. */
-  AWAITER("image-puller", "Job", Duty.AWAITER),
-  PLACEHOLDER("user-placeholder", "StatefulSet", Duty.PLACEHOLDER),
-  HOOK_PULLER("hook-image-puller", "DaemonSet", Duty.HOOK_PULLER),
-  CONTINUOUS_PULLER("continuous-image-puller", "DaemonSet", Duty.CONTINUOUS_PULLER);
+  AWAITER("image-puller", "Job", PlatformRole.AWAITER),
+  PLACEHOLDER("user-placeholder", "StatefulSet", PlatformRole.PLACEHOLDER),
+  HOOK_PULLER("hook-image-puller", "DaemonSet", PlatformRole.HOOK_PULLER),
+  CONTINUOUS_PULLER("continuous-image-puller", "DaemonSet", PlatformRole.CONTINUOUS_PULLER);
 
   static final String LABEL = "component";
   static final String STANDARD_LABEL = "app.kubernetes.io/component";
 
   private final String label;
   private final String kind;
-  private final Duty duty;
+  private final PlatformRole platformRole;
 
-  Component(String label, String kind, Duty duty) {
+  Component(String label, String kind, PlatformRole platformRole) {
     this.label = label;
     this.kind = kind;
-    this.duty = duty;
+    this.platformRole = platformRole;
   }
 
   static Optional<Component> of(Map<String, String> labels, String kind) {
@@ -59,7 +59,7 @@ enum Component {
     return kind;
   }
 
-  Duty duty() {
-    return duty;
+  PlatformRole platformRole() {
+    return platformRole;
   }
 }

@@ -1,8 +1,8 @@
 package berth.compile.platform.jupyterhub;
 
 import berth.model.policy.PodFields;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -26,8 +26,8 @@ record ExtraPodSpec(HubValues values, String section) {
   }
 
   /** What the pod has, when the chart's other values give it this. */
-  List<Given> over(List<Given> given) {
-    List<Given> result = new ArrayList<>(given);
+  List<SourcedSetting> over(List<SourcedSetting> given) {
+    List<SourcedSetting> result = new ArrayList<>(given);
     result.removeIf(one -> sets(one.setting().field()));
     result.addAll(values.located(PodFields.STANDARD.read(values.get(section).get(KEY))));
     return result;

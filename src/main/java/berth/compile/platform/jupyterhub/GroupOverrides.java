@@ -22,8 +22,8 @@ final class GroupOverrides {
   /** Starts the name that a match's {@code profiles} knows an entry by. */
   static final String NAME = "group=";
 
-  /** Starts the giver of every value that an entry sets. */
-  static final String GIVER = "group override ";
+  /** Starts the origin of every value that an entry sets. */
+  static final String ORIGIN = "group override ";
 
   static final String TRAIT = "group_overrides";
   private static final String OVERRIDE = "spawner_override";
@@ -49,7 +49,7 @@ final class GroupOverrides {
     Map<String, List<String>> byGroup = new TreeMap<>();
     for (Map.Entry<String, Node> entry : entries.fields().entrySet()) {
       String key = entry.getKey();
-      IgnoredOverrides.warn(entry.getValue(), OVERRIDE, GIVER + key, values, survey);
+      IgnoredOverrides.warn(entry.getValue(), OVERRIDE, ORIGIN + key, values, survey);
       boolean named = isNamed(key, survey);
       if (named || spawner.changesPlacement(entry.getValue().get(OVERRIDE))) {
         places.put(key, placesOf(key, named));
@@ -146,7 +146,7 @@ final class GroupOverrides {
   Spawner apply(Spawner spawner, List<String> keys) {
     Spawner next = spawner;
     for (String key : keys) {
-      next = next.with(entries.get(key, OVERRIDE), GIVER + key);
+      next = next.with(entries.get(key, OVERRIDE), ORIGIN + key);
     }
     return next;
   }

@@ -4,8 +4,8 @@ import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -62,7 +62,7 @@ final class HubRelease {
 
   /** The chart has no value for a core pod's own affinity, outside {@code extraPodSpec}. */
   private ChartPods.Slot core(Component component, String section) {
-    List<Given> given =
+    List<SourcedSetting> given =
         values.tolerations("scheduling.corePods.tolerations", section + ".tolerations");
     given.addAll(values.selector(section + ".nodeSelector"));
     if (component != Component.AWAITER) {
@@ -75,13 +75,13 @@ final class HubRelease {
 
   /** The pods that follow the users: the placeholder first, then the pullers. */
   private List<Workload> followers() {
-    List<Given> shared =
+    List<SourcedSetting> shared =
         values.tolerations("scheduling.userPods.tolerations", UserValues.TOLERATIONS);
     shared.addAll(values.selector(UserValues.SELECTOR));
     shared.addAll(values.required("user", values.get(UserValues.REQUIRED)));
     List<Workload> followers = new ArrayList<>();
     if (values.get("scheduling.userPlaceholder.enabled").isTrue()) {
-      List<Given> given = new ArrayList<>(shared);
+      List<SourcedSetting> given = new ArrayList<>(shared);
       given.addAll(values.preferred("user", values.get(UserValues.PREFERRED)));
       followers.add(
           workload(Component.PLACEHOLDER, ExtraPodSpec.ofPlaceholder(values).over(given)));
@@ -96,7 +96,7 @@ final class HubRelease {
     return followers;
   }
 
-  private Workload workload(Component component, List<Given> given) {
+  private Workload workload(Component component, List<SourcedSetting> given) {
     // The chart's default is the empty string, for no prefix; only null asks for Helm's usual one.
     Node override = values.get("fullnameOverride");
     String prefix =
@@ -124,9 +124,9 @@ final class HubRelease {
         new Workload(
             new WorkloadId(component.kind(), release.namespace(), name, ""),
             labels,
-            component.duty(),
+            component.platformRole(),
             Profile.NONE,
-            Optional.of(Pod.plain(component.duty().isPuller())),
+            Optional.of(Pod.plain(component.platformRole().isPuller())),
             given,
             values.holder());
     return isScaledToZero(component) ? workload.dormant() : workload;

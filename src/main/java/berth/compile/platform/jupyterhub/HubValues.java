@@ -3,11 +3,11 @@ package berth.compile.platform.jupyterhub;
 import berth.compile.platform.Resources;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Term;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -23,7 +23,7 @@ import java.util.TreeMap;
  * @param holder the object that has them, to point at where a value has no line of its own
  */
 record HubValues(Node values, Node defaults, Position holder) {
-  static final String GIVER = "the chart's values";
+  static final String ORIGIN = "the chart's values";
 
   /** Values that Helm has merged with the defaults already. */
   static HubValues complete(Node values, Position holder) {
@@ -62,22 +62,23 @@ record HubValues(Node values, Node defaults, Position holder) {
     return sorted;
   }
 
-  List<Given> tolerations(String... lists) {
-    List<Given> given = new ArrayList<>();
+  List<SourcedSetting> tolerations(String... lists) {
+    List<SourcedSetting> given = new ArrayList<>();
     for (String list : lists) {
-      given.addAll(Given.tolerations(get(list), GIVER));
+      given.addAll(SourcedSetting.tolerations(get(list), ORIGIN));
     }
     return located(given);
   }
 
   /** Helm keeps a null in it, which the API server stores as "". */
-  List<Given> selector(String dotted) {
+  List<SourcedSetting> selector(String dotted) {
     Node map = get(dotted);
-    List<Given> given = new ArrayList<>();
+    List<SourcedSetting> given = new ArrayList<>();
     map.textsByKey()
         .forEach(
             (key, value) ->
-                given.add(new Given(new Selection(key, value), GIVER, map.positionOf(key))));
+                given.add(
+                    new SourcedSetting(new Selection(key, value), ORIGIN, map.positionOf(key))));
     return located(given);
   }
 
@@ -87,7 +88,7 @@ record HubValues(Node values, Node defaults, Position holder) {
   }
 
   /** The chart lists the purpose as one more term, so it is an alternative to the others. */
-  List<Given> required(String of, Node extraTerms) {
+  List<SourcedSetting> required(String of, Node extraTerms) {
     List<Term> terms = new ArrayList<>(RequiredAffinity.read(extraTerms).terms());
     if (purpose(of).equals("require")) {
       terms.add(purposeTerm(of));
@@ -95,8 +96,8 @@ record HubValues(Node values, Node defaults, Position holder) {
     return terms.isEmpty() ? List.of() : located(new RequiredAffinity(terms), extraTerms);
   }
 
-  List<Given> preferred(String of, Node extraTerms) {
-    List<Given> given = located(Given.preferred(extraTerms, GIVER));
+  List<SourcedSetting> preferred(String of, Node extraTerms) {
+    List<SourcedSetting> given = located(SourcedSetting.preferred(extraTerms, ORIGIN));
     if (purpose(of).equals("prefer")) {
       given.addAll(located(new Preference(100, purposeTerm(of)), extraTerms));
     }
@@ -107,14 +108,14 @@ record HubValues(Node values, Node defaults, Position holder) {
     return Term.of(Map.of("hub.jupyter.org/node-purpose", of));
   }
 
-  private List<Given> located(Setting setting, Node at) {
-    return located(List.of(new Given(setting, GIVER, at.position())));
+  private List<SourcedSetting> located(Setting setting, Node at) {
+    return located(List.of(new SourcedSetting(setting, ORIGIN, at.position())));
   }
 
-  List<Given> located(List<Given> given) {
-    List<Given> moved = new ArrayList<>();
-    for (Given one : given) {
-      moved.add(new Given(one.setting(), one.giver(), locate(one.position())));
+  List<SourcedSetting> located(List<SourcedSetting> given) {
+    List<SourcedSetting> moved = new ArrayList<>();
+    for (SourcedSetting one : given) {
+      moved.add(new SourcedSetting(one.setting(), one.origin(), locate(one.position())));
     }
     return moved;
   }

@@ -4,7 +4,7 @@ import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Platform;
 import berth.compile.platform.Survey;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.render.Manifest;
 import berth.yaml.Node;
 import java.util.ArrayList;
@@ -17,15 +17,15 @@ public final class JupyterHub implements Platform {
   static final String CHART = "jupyterhub";
 
   @Override
-  public Duty dutyOf(Manifest manifest) {
+  public PlatformRole platformRoleOf(Manifest manifest) {
     if (!manifest.group().equals("apps") && !manifest.group().equals("batch")) {
-      return Duty.NONE;
+      return PlatformRole.NONE;
     }
     Map<String, String> labels = labelsOf(manifest);
     return Component.of(labels, manifest.kind())
         .filter(component -> !component.hasCommonName() || isOfChart(labels))
-        .map(Component::duty)
-        .orElse(Duty.NONE);
+        .map(Component::platformRole)
+        .orElse(PlatformRole.NONE);
   }
 
   /** The chart's values, if this is the Secret that the hub reads them from. */
@@ -59,7 +59,7 @@ public final class JupyterHub implements Platform {
   public List<Carrier> runtimePods(Survey survey) {
     List<Carrier> hubs = new ArrayList<>();
     for (Manifest manifest : survey.base().manifests()) {
-      if (dutyOf(manifest) == Duty.CORE
+      if (platformRoleOf(manifest) == PlatformRole.CORE
           && Component.of(labelsOf(manifest), manifest.kind()).orElseThrow() == Component.HUB) {
         hubs.add(RenderedHub.of(manifest, survey));
       }

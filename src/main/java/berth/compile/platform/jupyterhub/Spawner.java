@@ -1,11 +1,11 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -57,7 +57,7 @@ final class Spawner {
           "match_fields", "matchFields");
 
   /** Traits that someone has set. */
-  private record Layer(Node traits, String giver) {}
+  private record Layer(Node traits, String origin) {}
 
   private final HubValues values;
   private final ChartVersion version;
@@ -81,7 +81,7 @@ final class Spawner {
       chart = Nodes.with(chart, Pointer.of(value.getKey()), values.get(value.getValue()));
     }
     return new Spawner(values, version, Map.of(), List.of())
-        .with(new Layer(chart, HubValues.GIVER), false)
+        .with(new Layer(chart, HubValues.ORIGIN), false)
         .with(new Layer(values.get("hub.config.KubeSpawner"), "hub.config"), false);
   }
 
@@ -100,8 +100,8 @@ final class Spawner {
   }
 
   /** With the override of a group, a profile or a choice. */
-  Spawner with(Node override, String giver) {
-    return with(new Layer(override, giver), version.mergesOverrides());
+  Spawner with(Node override, String origin) {
+    return with(new Layer(override, origin), version.mergesOverrides());
   }
 
   private Spawner with(Layer layer, boolean merging) {
@@ -154,30 +154,31 @@ final class Spawner {
   }
 
   /** The placement of the pod that it makes. */
-  List<Given> given() {
-    Map<Field, List<Given>> fields = new EnumMap<>(Field.class);
+  List<SourcedSetting> given() {
+    Map<Field, List<SourcedSetting>> fields = new EnumMap<>(Field.class);
     fields.put(
         Field.TOLERATION,
-        list(TOLERATIONS, Given::tolerations)
+        list(TOLERATIONS, SourcedSetting::tolerations)
             .orElseGet(
                 () ->
                     values.tolerations("scheduling.userPods.tolerations", UserValues.TOLERATIONS)));
     fields.put(Field.NODE_SELECTOR, selector(trait(SELECTOR), Pointer.of(SELECTOR)));
     fields.put(
         Field.REQUIRED_AFFINITY,
-        list(REQUIRED, Given::required)
+        list(REQUIRED, SourcedSetting::required)
             .orElseGet(() -> values.required("user", values.get(UserValues.REQUIRED))));
     fields.put(
         Field.PREFERRED_AFFINITY,
-        list(PREFERRED, Given::preferred)
+        list(PREFERRED, SourcedSetting::preferred)
             .orElseGet(() -> values.preferred("user", values.get(UserValues.PREFERRED))));
     fields.putAll(podConfig());
     return fields.values().stream().flatMap(List::stream).toList();
   }
 
-  private Optional<List<Given>> list(String name, BiFunction<Node, String, List<Given>> read) {
+  private Optional<List<SourcedSetting>> list(
+      String name, BiFunction<Node, String, List<SourcedSetting>> read) {
     return Optional.ofNullable(traits.get(name))
-        .map(value -> read.apply(asList(value), layerOf(Pointer.of(name)).giver()));
+        .map(value -> read.apply(asList(value), layerOf(Pointer.of(name)).origin()));
   }
 
   /** A list's items, or a dict's in the order of its keys, as KubeSpawner 7 takes them. */
@@ -202,38 +203,41 @@ final class Spawner {
   }
 
   /** A null that no merge has removed reaches the API server, which stores it as "". */
-  private List<Given> selector(Node selector, Pointer path) {
-    List<Given> given = new ArrayList<>();
+  private List<SourcedSetting> selector(Node selector, Pointer path) {
+    List<SourcedSetting> given = new ArrayList<>();
     selector
         .fields()
         .forEach(
             (key, value) -> {
               Layer layer = layerOf(path.then(key));
               given.add(
-                  new Given(
+                  new SourcedSetting(
                       new Selection(key, value.text()),
-                      layer.giver(),
+                      layer.origin(),
                       layer.traits().at(path).positionOf(key)));
             });
     return given;
   }
 
   /** The fields that {@code extra_pod_config} replaces. Of two spellings, the later one counts. */
-  private Map<Field, List<Given>> podConfig() {
-    Map<Field, List<Given>> fields = new EnumMap<>(Field.class);
+  private Map<Field, List<SourcedSetting>> podConfig() {
+    Map<Field, List<SourcedSetting>> fields = new EnumMap<>(Field.class);
     for (Map.Entry<String, Node> field : values.asTheHubReads(trait(POD_CONFIG)).entrySet()) {
       Pointer path = Pointer.of(POD_CONFIG, field.getKey());
       Node value = field.getValue();
-      String giver = layerOf(path).giver();
+      String origin = layerOf(path).origin();
       switch (field.getKey()) {
-        case TOLERATIONS -> fields.put(Field.TOLERATION, Given.tolerations(value, giver));
+        case TOLERATIONS -> fields.put(Field.TOLERATION, SourcedSetting.tolerations(value, origin));
         case SELECTOR, "nodeSelector" -> fields.put(Field.NODE_SELECTOR, selector(value, path));
         case "affinity" -> {
           Node node = value.get("nodeAffinity");
           fields.put(
               Field.REQUIRED_AFFINITY,
-              Given.required(node.get(RequiredAffinity.FIELD, RequiredAffinity.TERMS), giver));
-          fields.put(Field.PREFERRED_AFFINITY, Given.preferred(node.get(Preference.FIELD), giver));
+              SourcedSetting.required(
+                  node.get(RequiredAffinity.FIELD, RequiredAffinity.TERMS), origin));
+          fields.put(
+              Field.PREFERRED_AFFINITY,
+              SourcedSetting.preferred(node.get(Preference.FIELD), origin));
         }
         default -> {}
       }

@@ -5,9 +5,9 @@ import berth.compile.platform.jupyterhub.Choices.Draft;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Selection;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -141,10 +141,11 @@ final class UserServers {
               names.add(slug + "/" + option + "=" + choice);
               part.add(option + "=" + choice);
             });
-    List<Given> given = values.located(draft.spawner().given());
+    List<SourcedSetting> given = values.located(draft.spawner().given());
     Map<String, String> chosen = new TreeMap<>();
-    for (Given one : given) {
-      if ((one.giver().startsWith(Choices.PROFILE) || one.giver().startsWith(GroupOverrides.GIVER))
+    for (SourcedSetting one : given) {
+      if ((one.origin().startsWith(Choices.PROFILE)
+              || one.origin().startsWith(GroupOverrides.ORIGIN))
           && one.setting() instanceof Selection selection
           && selection.value() != null) {
         chosen.put(selection.key(), selection.value());
@@ -157,7 +158,7 @@ final class UserServers {
     return new Workload(
         new WorkloadId(KIND, id.namespace(), id.name(), String.join("/", part)),
         labels,
-        Duty.USER_SERVER,
+        PlatformRole.USER_SERVER,
         new Profile(names, chosen),
         typedIn || draft.spawner().variesByUser()
             ? Optional.empty()

@@ -8,14 +8,14 @@ import berth.compile.platform.Delivery;
 import berth.compile.platform.charts.HiddenValues;
 import berth.compile.resolve.Placed;
 import berth.model.policy.PodFields;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -72,16 +72,16 @@ record UserValues(
   public void write(Delivery delivery) {
     HiddenValues.check(release, READ, delivery.placed(workloads()), delivery);
     List<Placed> placed = delivery.placed(followers);
-    List<Placed> pullers = placed.stream().filter(one -> one.duty().isPuller()).toList();
+    List<Placed> pullers = placed.stream().filter(one -> one.platformRole().isPuller()).toList();
     requireShared(placed, delivery);
     Patch patch = release.patch(delivery.edits());
     List<Setting> shared = new ArrayList<>();
     if (!placed.isEmpty()) {
-      shared.addAll(Given.settings(placed.get(0).changes()));
+      shared.addAll(SourcedSetting.settings(placed.get(0).changes()));
       // Without a placeholder, these would be a puller's, which users must not get.
       shared.removeIf(
           one ->
-              placed.get(0).duty().isPuller()
+              placed.get(0).platformRole().isPuller()
                   && (one instanceof Toleration || one instanceof Preference));
       writeShared(placed.get(0), shared, patch, delivery);
     }
@@ -89,7 +89,10 @@ record UserValues(
       List<Toleration> given = Placement.NONE.with(shared).tolerations();
       patch.append(
           release.pathTo(PULLER_TOLERATIONS),
-          Placement.NONE.with(Given.settings(pullers.get(0).changes())).tolerations().stream()
+          Placement.NONE
+              .with(SourcedSetting.settings(pullers.get(0).changes()))
+              .tolerations()
+              .stream()
               .filter(toleration -> !toleration.isAmong(given))
               .map(Toleration::toValue)
               .toList());
@@ -107,13 +110,14 @@ record UserValues(
         String value = "the chart's shared value";
         String remedy =
             "Give it to both, with a rule that matches both."
-                + (from.duty() == Duty.PLACEHOLDER || to.duty() == Duty.PLACEHOLDER
+                + (from.platformRole() == PlatformRole.PLACEHOLDER
+                        || to.platformRole() == PlatformRole.PLACEHOLDER
                     ? " Or give the release the values `scheduling: {userPlaceholder: {enabled:"
                         + " false}}`."
                     : "");
         delivery.requireShared(from, to, Field.NODE_SELECTOR, value, remedy);
         delivery.requireShared(from, to, Field.REQUIRED_AFFINITY, value, remedy);
-        if (to.duty() != Duty.PLACEHOLDER) {
+        if (to.platformRole() != PlatformRole.PLACEHOLDER) {
           delivery.requireShared(from, to, Field.TOLERATION, value, remedy);
         }
       }
@@ -133,8 +137,8 @@ record UserValues(
         shared.stream().filter(one -> fields.holding(one.field()).isPresent()).toList());
     patch.append(
         release.pathTo(PREFERRED), changes.preferred().stream().map(Preference::toValue).toList());
-    for (Given change : first.changes()) {
-      if (first.duty() == Duty.PLACEHOLDER
+    for (SourcedSetting change : first.changes()) {
+      if (first.platformRole() == PlatformRole.PLACEHOLDER
           && ExtraPodSpec.ofPlaceholder(values).sets(change.setting().field())) {
         delivery.refuse(
             first,

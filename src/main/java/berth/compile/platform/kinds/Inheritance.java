@@ -4,10 +4,10 @@ import berth.compile.patch.Patch;
 import berth.compile.patch.PlacementPatch;
 import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
+import berth.model.scheduling.SourcedSetting;
 import berth.render.Manifest;
 import berth.yaml.Node;
 import java.util.ArrayList;
@@ -32,12 +32,12 @@ final class Inheritance {
     };
   }
 
-  static List<Given> under(String key, List<Given> given) {
+  static List<SourcedSetting> under(String key, List<SourcedSetting> given) {
     return given.stream().filter(one -> keyOf(one.setting().field()).equals(key)).toList();
   }
 
   /** What a template gets from others. */
-  static List<Given> given(Manifest manifest, Lineage.Link own, PodSlot parent) {
+  static List<SourcedSetting> given(Manifest manifest, Lineage.Link own, PodSlot parent) {
     Lineage first = Lineage.of(manifest, own, parent).get(0);
     return KEYS.stream().flatMap(key -> first.inherited(manifest.node(), key).stream()).toList();
   }
@@ -65,9 +65,9 @@ final class Inheritance {
    * The changes that the template must hold itself. Where inheriting does not give it the plan, it
    * first gets a copy of what it would otherwise lose.
    */
-  static List<Given> ownChanges(Manifest manifest, PodSlot slot, Delivery delivery) {
+  static List<SourcedSetting> ownChanges(Manifest manifest, PodSlot slot, Delivery delivery) {
     Placed placed = delivery.placed(slot.workload());
-    List<Given> own = new ArrayList<>(placed.changes());
+    List<SourcedSetting> own = new ArrayList<>(placed.changes());
     for (String key : slot.parent().isEmpty() ? List.<String>of() : KEYS) {
       if (isAsPlanned(key, manifest, slot, delivery)) {
         own.removeAll(under(key, own));
@@ -84,7 +84,7 @@ final class Inheritance {
       for (String key : KEYS) {
         if (!isAsPlanned(key, manifest, slot, delivery)) {
           Placed placed = delivery.placed(slot.workload());
-          List<Given> changes = new ArrayList<>(placed.changes());
+          List<SourcedSetting> changes = new ArrayList<>(placed.changes());
           slots.forEach(other -> changes.addAll(delivery.placed(other.workload()).changes()));
           under(key, changes).stream()
               .findFirst()
@@ -131,7 +131,7 @@ final class Inheritance {
     Node object = manifest.node();
     List<Lineage> lineages = lineages(manifest, slot);
     Lineage first = lineages.get(0);
-    List<Given> inherited = first.inherited(object, key);
+    List<SourcedSetting> inherited = first.inherited(object, key);
     boolean hasOwn = first.own().sets(object, key);
     if (hasOwn && inherited.isEmpty()) {
       return;
@@ -154,7 +154,7 @@ final class Inheritance {
     Optional<Object> whole =
         first.source(object, key).map(link -> object.at(link.podSpec()).get(key).value());
     if (hasOwn || whole.isEmpty()) {
-      PlacementPatch.write(patch, slot.fields(), Given.settings(inherited));
+      PlacementPatch.write(patch, slot.fields(), SourcedSetting.settings(inherited));
     } else {
       patch.put(slot.podSpec().then(key), whole.get());
     }

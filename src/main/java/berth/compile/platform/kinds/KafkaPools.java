@@ -4,8 +4,8 @@ import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.platform.Survey;
 import berth.compile.resolve.Placed;
-import berth.model.scheduling.Given;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -45,7 +45,7 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
                         manifest
                             .node()
                             .get("spec", "kafka", "template", "pod", "metadata", "labels")),
-                    Duty.NONE,
+                    PlatformRole.NONE,
                     Profile.NONE,
                     Optional.empty(),
                     List.of(),
@@ -76,7 +76,7 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
     kafka.write(delivery);
     Placed brokers = delivery.placed(kafka.workloads().get(0));
     for (Placed pool : delivery.placed(pools)) {
-      for (Given change : pool.changes()) {
+      for (SourcedSetting change : pool.changes()) {
         if (!brokers.wanted().contains(change.setting())) {
           delivery.refuse(
               pool,

@@ -4,7 +4,7 @@ import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.render.Manifest;
 import java.util.HashSet;
 import java.util.Locale;
@@ -20,7 +20,7 @@ final class KnativeFlags {
     }
     Placed placed = delivery.placed(slot.workload());
     Set<String> seen = new HashSet<>();
-    for (Given change : placed.changes()) {
+    for (SourcedSetting change : placed.changes()) {
       String key = Inheritance.keyOf(change.setting().field());
       // A base that uses the field shows that the flag is on.
       if (seen.add(key) && manifest.node().at(slot.podSpec()).get(key).isNull()) {

@@ -1,10 +1,10 @@
 package berth.compile.platform.kinds;
 
 import berth.model.policy.PodFields;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.render.Manifest;
 import berth.yaml.Node;
@@ -21,7 +21,7 @@ import java.util.Optional;
  */
 record Lineage(List<Link> links, boolean merges) {
   record Link(Pointer podSpec, PodFields fields) {
-    List<Given> read(Node object, String key) {
+    List<SourcedSetting> read(Node object, String key) {
       return Inheritance.under(key, fields.read(object));
     }
 
@@ -114,7 +114,7 @@ record Lineage(List<Link> links, boolean merges) {
   }
 
   /** What the pod has in this field besides the template's own. */
-  List<Given> inherited(Node object, String key) {
+  List<SourcedSetting> inherited(Node object, String key) {
     if (!own().sets(object, key)) {
       return source(object, key).map(link -> link.read(object, key)).orElse(List.of());
     }
@@ -133,8 +133,8 @@ record Lineage(List<Link> links, boolean merges) {
 
   Placement placement(Node object, String key) {
     return Placement.NONE
-        .with(Given.settings(own().read(object, key)))
-        .with(Given.settings(inherited(object, key)));
+        .with(SourcedSetting.settings(own().read(object, key)))
+        .with(SourcedSetting.settings(inherited(object, key)));
   }
 
   Placement placement(Node object) {

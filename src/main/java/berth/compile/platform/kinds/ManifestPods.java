@@ -9,8 +9,8 @@ import berth.compile.resolve.Placed;
 import berth.model.policy.PodFields;
 import berth.model.policy.WorkloadKind;
 import berth.model.policy.WorkloadKind.Template;
-import berth.model.scheduling.Given;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
 import berth.render.kustomize.Base;
@@ -42,12 +42,13 @@ public final class ManifestPods implements Carrier {
   }
 
   /** The carrier for an object's pods, if it runs any. */
-  public static Optional<Carrier> of(Manifest manifest, Duty duty, KindTable kinds, Survey survey) {
+  public static Optional<Carrier> of(
+      Manifest manifest, PlatformRole platformRole, KindTable kinds, Survey survey) {
     Optional<WorkloadKind> layout = kinds.layoutOf(manifest);
     if (layout.isEmpty()) {
       return UnknownPods.of(manifest, survey);
     }
-    List<PodSlot> slots = new PodSlots(manifest, duty, survey).find(layout.get());
+    List<PodSlot> slots = new PodSlots(manifest, platformRole, survey).find(layout.get());
     Optional<Carrier> leftOut =
         KindTable.isBuiltIn(layout.get()) || layout.get().pods().isEmpty()
             ? Optional.empty()
@@ -69,8 +70,8 @@ public final class ManifestPods implements Carrier {
         PodSpecPatch.check(manifest, slot, delivery);
       }
       PodFields fields = slot.fields();
-      List<Given> changes = new ArrayList<>();
-      for (Given change : Inheritance.ownChanges(manifest, slot, delivery)) {
+      List<SourcedSetting> changes = new ArrayList<>();
+      for (SourcedSetting change : Inheritance.ownChanges(manifest, slot, delivery)) {
         if (PlacementPatch.canHold(fields, change.setting())) {
           changes.add(change);
         } else {
@@ -82,7 +83,7 @@ public final class ManifestPods implements Carrier {
         RaySubmitter.spellOut(manifest, slot, changes.get(0), delivery);
         Patch patch = delivery.edits().of(manifest).patch();
         prepare(slot, patch);
-        PlacementPatch.write(patch, fields, Given.settings(changes));
+        PlacementPatch.write(patch, fields, SourcedSetting.settings(changes));
         delivery.explain(manifest, changes);
         Recreation.check(manifest, placed, delivery);
         KnativeFlags.check(manifest, slot, delivery);

@@ -3,10 +3,10 @@ package berth.compile.platform.kinds;
 import berth.compile.platform.Survey;
 import berth.model.policy.WorkloadKind;
 import berth.model.policy.WorkloadKind.Template;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.Selection;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -25,12 +25,12 @@ final class PodSlots {
   private static final Set<String> BUILT_IN_GROUPS = Set.of("", "apps", "batch");
 
   private final Manifest manifest;
-  private final Duty duty;
+  private final PlatformRole platformRole;
   private final Survey survey;
 
-  PodSlots(Manifest manifest, Duty duty, Survey survey) {
+  PodSlots(Manifest manifest, PlatformRole platformRole, Survey survey) {
     this.manifest = manifest;
-    this.duty = duty;
+    this.platformRole = platformRole;
     this.survey = survey;
   }
 
@@ -90,7 +90,7 @@ final class PodSlots {
       WorkloadKind layout, Template template, Pointer at, Optional<PodSlot> parent) {
     Node object = manifest.node();
     Pointer podSpec = at.then(template.podSpec());
-    List<Given> given = template.fields().under(podSpec).read(object);
+    List<SourcedSetting> given = template.fields().under(podSpec).read(object);
     if (BUILT_IN_GROUPS.contains(manifest.group())) {
       given.replaceAll(PodSlots::asStored);
     }
@@ -115,7 +115,7 @@ final class PodSlots {
                 manifest.name(),
                 partName(template, at)),
             merged,
-            duty,
+            platformRole,
             Profile.NONE,
             Workflows.runsUnseenTemplates(manifest, survey.base())
                 ? Optional.empty()
@@ -129,9 +129,9 @@ final class PodSlots {
   }
 
   /** In its own kinds, the API server stores a null label value as "". It prunes one in others. */
-  private static Given asStored(Given given) {
+  private static SourcedSetting asStored(SourcedSetting given) {
     return given.setting() instanceof Selection selection && selection.value() == null
-        ? new Given(new Selection(selection.key(), ""), given.giver(), given.position())
+        ? new SourcedSetting(new Selection(selection.key(), ""), given.origin(), given.position())
         : given;
   }
 

@@ -2,7 +2,7 @@ package berth.compile.platform.kinds;
 
 import berth.compile.patch.Patch;
 import berth.compile.platform.Delivery;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.render.Manifest;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -30,7 +30,7 @@ final class RaySubmitter {
   }
 
   /** Writes out KubeRay's default, if this is the submitter and it has no template. */
-  static void spellOut(Manifest manifest, PodSlot slot, Given change, Delivery delivery) {
+  static void spellOut(Manifest manifest, PodSlot slot, SourcedSetting change, Delivery delivery) {
     if (!is(manifest, slot) || manifest.node().at(slot.podSpec()).isPresent()) {
       return;
     }

@@ -8,7 +8,7 @@ import berth.diagnostic.Diagnostic;
 import berth.model.policy.Match;
 import berth.model.policy.Region;
 import berth.model.policy.Sync;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.render.Manifest;
 import berth.yaml.Node;
@@ -44,7 +44,7 @@ public final class Recreation {
       return;
     }
     // A running Pod may gain tolerations, and nothing else.
-    List<Given> refused =
+    List<SourcedSetting> refused =
         placed.changes().stream()
             .filter(change -> !pod || !(change.setting() instanceof Toleration))
             .toList();

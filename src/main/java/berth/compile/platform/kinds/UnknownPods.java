@@ -8,9 +8,9 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.model.policy.PodFields;
 import berth.model.policy.WorkloadKind;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -43,11 +43,12 @@ record UnknownPods(List<Workload> workloads, String fault, String remedy) implem
     String fault =
         "berth does not know the kind " + kindOf(manifest) + ", which holds a pod template";
     if (podSpecs.stream().map(manifest.node()::at).anyMatch(PodSigns::hasPartsOfItsOwn)) {
-      List<Given> given = new ArrayList<>();
+      List<SourcedSetting> given = new ArrayList<>();
       podSpecs.forEach(
           at ->
               given.addAll(
-                  Given.tolerations(manifest.node().at(at).get("tolerations"), Given.BASE)));
+                  SourcedSetting.tolerations(
+                      manifest.node().at(at).get("tolerations"), SourcedSetting.BASE)));
       return Optional.of(
           new UnknownPods(
               List.of(UnseenPods.workload(manifest, survey, given)), fault, UnseenPods.DESCRIBE));
@@ -123,7 +124,7 @@ record UnknownPods(List<Workload> workloads, String fault, String remedy) implem
                   manifest.name(),
                   named ? podSpec.dotted() : ""),
               manifest.labelsWith(template.get("metadata", "labels")),
-              Duty.NONE,
+              PlatformRole.NONE,
               Profile.NONE,
               Optional.of(Pod.read(spec, false)),
               PodFields.STANDARD.read(spec),

@@ -6,8 +6,8 @@ import berth.compile.platform.Survey;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
-import berth.model.scheduling.Given;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -36,12 +36,12 @@ record UnseenPods(Workload workload, String fault, String remedy) implements Car
             DESCRIBE + " One with an empty list of `pods` says that it runs none."));
   }
 
-  static Workload workload(Manifest manifest, Survey survey, List<Given> given) {
+  static Workload workload(Manifest manifest, Survey survey, List<SourcedSetting> given) {
     Position position = manifest.node().position();
     return new Workload(
         new WorkloadId(manifest.kind(), survey.namespaceOf(manifest), manifest.name(), ""),
         manifest.labelsWith(new Node.Missing(position)),
-        Duty.NONE,
+        PlatformRole.NONE,
         Profile.NONE,
         Optional.empty(),
         given,

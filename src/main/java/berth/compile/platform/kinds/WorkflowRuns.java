@@ -9,13 +9,13 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.model.policy.PodFields;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.scheduling.Verdict;
 import berth.render.Manifest;
@@ -98,7 +98,7 @@ final class WorkflowRuns {
     PodFields fields = PodFields.STANDARD.under(spec);
     List<Setting> settings = caller.settings();
     List<Object> taken = settings.stream().map(Lineage::mergeKey).toList();
-    for (Setting own : Given.settings(fields.read(patched))) {
+    for (Setting own : SourcedSetting.settings(fields.read(patched))) {
       if (!taken.contains(Lineage.mergeKey(own))) {
         settings.add(own);
       }
@@ -114,7 +114,7 @@ final class WorkflowRuns {
 
   /** Refuses a run that lacks what a rule gives to only one of the two, or a required affinity. */
   private boolean keepsThePlan(Placed caller, Placed template, Placement alone, Placement run) {
-    List<Given> needed = new ArrayList<>(onlyFor(caller, template));
+    List<SourcedSetting> needed = new ArrayList<>(onlyFor(caller, template));
     onlyFor(template, caller).stream()
         .filter(one -> holds(alone, one.setting()))
         .forEach(needed::add);
@@ -123,7 +123,8 @@ final class WorkflowRuns {
           .filter(one -> one.setting() instanceof RequiredAffinity && holds(alone, one.setting()))
           .forEach(needed::add);
     }
-    Optional<Given> lost = needed.stream().filter(one -> !holds(run, one.setting())).findFirst();
+    Optional<SourcedSetting> lost =
+        needed.stream().filter(one -> !holds(run, one.setting())).findFirst();
     lost.ifPresent(
         one ->
             delivery.refuse(
@@ -138,8 +139,8 @@ final class WorkflowRuns {
   }
 
   /** Where a rule applies to both, its priority has decided already. */
-  private static List<Given> onlyFor(Placed one, Placed other) {
-    List<Given> given = new ArrayList<>();
+  private static List<SourcedSetting> onlyFor(Placed one, Placed other) {
+    List<SourcedSetting> given = new ArrayList<>();
     for (Rule rule : one.rules()) {
       if (!other.rules().contains(rule)) {
         given.addAll(rule.given());

@@ -1,12 +1,12 @@
 package berth.compile.platform.nidhogg;
 
-import berth.compile.platform.Roster;
+import berth.compile.platform.RegionWorkloads;
 import berth.compile.resolve.Gating;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.PrePuller;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.WorkloadId;
 import berth.yaml.Node;
@@ -29,21 +29,21 @@ final class GateKeys {
   }
 
   /** A key that names no DaemonSet tolerates a taint that nidhogg never sets. */
-  static void checkWrittenKeys(Roster roster) {
-    for (PrePuller block : roster.region().prePullers()) {
-      for (Given given : block.extraTolerations()) {
+  static void checkWrittenKeys(RegionWorkloads regionWorkloads) {
+    for (PrePuller block : regionWorkloads.region().prePullers()) {
+      for (SourcedSetting given : block.extraTolerations()) {
         String key = ((Toleration) given.setting()).key();
         if (key.startsWith(DEFAULT_PREFIX + "/")) {
-          check(key, given, roster);
+          check(key, given, regionWorkloads);
         }
       }
     }
   }
 
-  private static void check(String key, Given given, Roster roster) {
+  private static void check(String key, SourcedSetting given, RegionWorkloads regionWorkloads) {
     List<String> expected = new ArrayList<>();
     boolean anyPuller = false;
-    for (Subject subject : roster.subjects()) {
+    for (Subject subject : regionWorkloads.subjects()) {
       WorkloadId id = subject.workload().id();
       boolean named =
           id.namespace().isEmpty()
@@ -52,13 +52,13 @@ final class GateKeys {
       if (named && subject.workload().isDaemon()) {
         return;
       }
-      anyPuller |= subject.duty().isPuller();
+      anyPuller |= subject.platformRole().isPuller();
       if (Gating.canHoldGate(subject)) {
         expected.add(of(DEFAULT_PREFIX, id).replace("/.", "/<namespace>."));
       }
     }
     if (anyPuller) {
-      roster
+      regionWorkloads
           .diagnostics()
           .add(
               Diagnostic.of(

@@ -4,8 +4,8 @@ import berth.compile.helm.Release;
 import berth.compile.patch.Edits;
 import berth.compile.patch.Patch;
 import berth.compile.platform.Mounts;
+import berth.compile.platform.RegionWorkloads;
 import berth.compile.platform.Restart;
-import berth.compile.platform.Roster;
 import berth.compile.platform.nidhogg.NidhoggVersion.Feature;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
@@ -53,9 +53,9 @@ sealed interface Install {
   void configure(Map<String, Object> configuration, String reason, Edits edits);
 
   /** Throws a {@link Failure} for one whose configuration is out of reach. */
-  static List<Install> in(Roster roster) {
+  static List<Install> in(RegionWorkloads regionWorkloads) {
     List<Install> found = new ArrayList<>();
-    for (Roster.Member member : roster.apps()) {
+    for (RegionWorkloads.Member member : regionWorkloads.apps()) {
       for (Manifest manifest : member.base().manifests()) {
         Nidhogg.container(manifest)
             .ifPresent(container -> found.add(Rendered.of(container, member)));
@@ -73,7 +73,7 @@ sealed interface Install {
   record Rendered(
       App app, NidhoggVersion version, Manifest owner, Mounts.ConfigFile file, Node configuration)
       implements Install {
-    static Install of(Mounts container, Roster.Member member) {
+    static Install of(Mounts container, RegionWorkloads.Member member) {
       List<String> words = container.commandLine();
       String option =
           String.join(" ", words).replaceFirst("(?s)^(?:.*-config-file[= ](\\S+))?.*", "$1");

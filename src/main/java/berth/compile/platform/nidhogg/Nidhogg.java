@@ -5,7 +5,7 @@ import berth.compile.platform.Carrier;
 import berth.compile.platform.Gatekeeper;
 import berth.compile.platform.Mounts;
 import berth.compile.platform.Platform;
-import berth.compile.platform.Roster;
+import berth.compile.platform.RegionWorkloads;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.diagnostic.Code;
@@ -13,7 +13,7 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.model.policy.PodFields;
 import berth.model.scheduling.Pod;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.WorkloadId;
 import berth.render.Manifest;
 import java.util.List;
@@ -24,8 +24,8 @@ public final class Nidhogg implements Platform {
   static final String NAME = "nidhogg";
 
   @Override
-  public Duty dutyOf(Manifest manifest) {
-    return container(manifest).isPresent() ? Duty.GATEKEEPER : Duty.NONE;
+  public PlatformRole platformRoleOf(Manifest manifest) {
+    return container(manifest).isPresent() ? PlatformRole.GATEKEEPER : PlatformRole.NONE;
   }
 
   static Optional<Mounts> container(Manifest manifest) {
@@ -39,15 +39,16 @@ public final class Nidhogg implements Platform {
     }
     WorkloadId id = new WorkloadId("StatefulSet", release.namespace(), release.fullName(), "");
     ChartPods.Slot pod =
-        ChartPods.slot(release, id, Duty.GATEKEEPER, Pod.plain(false), PodFields.STANDARD);
+        ChartPods.slot(release, id, PlatformRole.GATEKEEPER, Pod.plain(false), PodFields.STANDARD);
     return List.of(new ChartPods(release, List.of(pod), true));
   }
 
   /** Warns unless some app of the region starts a pod of nidhogg. */
-  static void checkRuns(Roster roster, Position position, String remedy) {
-    if (roster.subjects().stream()
-        .noneMatch(one -> one.duty() == Duty.GATEKEEPER && !one.workload().isDormant())) {
-      roster
+  static void checkRuns(RegionWorkloads regionWorkloads, Position position, String remedy) {
+    if (regionWorkloads.subjects().stream()
+        .noneMatch(
+            one -> one.platformRole() == PlatformRole.GATEKEEPER && !one.workload().isDormant())) {
+      regionWorkloads
           .diagnostics()
           .add(
               Diagnostic.of(
@@ -60,11 +61,14 @@ public final class Nidhogg implements Platform {
   }
 
   @Override
-  public Optional<Gatekeeper> gatekeeper(Roster roster) {
-    GateKeys.checkWrittenKeys(roster);
-    if (roster.region().gate().isEmpty()) {
-      UnmanagedGate.check(roster);
+  public Optional<Gatekeeper> gatekeeper(RegionWorkloads regionWorkloads) {
+    GateKeys.checkWrittenKeys(regionWorkloads);
+    if (regionWorkloads.region().gate().isEmpty()) {
+      UnmanagedGate.check(regionWorkloads);
     }
-    return roster.region().gate().flatMap(request -> NidhoggGate.of(request, roster));
+    return regionWorkloads
+        .region()
+        .gate()
+        .flatMap(request -> NidhoggGate.of(request, regionWorkloads));
   }
 }

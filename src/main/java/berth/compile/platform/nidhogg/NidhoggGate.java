@@ -2,7 +2,7 @@ package berth.compile.platform.nidhogg;
 
 import berth.compile.patch.Edits;
 import berth.compile.platform.Gatekeeper;
-import berth.compile.platform.Roster;
+import berth.compile.platform.RegionWorkloads;
 import berth.compile.platform.nidhogg.NidhoggVersion.Feature;
 import berth.compile.resolve.Gate;
 import berth.compile.resolve.Gating;
@@ -37,16 +37,17 @@ final class NidhoggGate implements Gatekeeper {
   private static final String SAMPLE_DAEMON_SET = "daemonset.being.observed";
 
   private final PrePuller.Gate request;
-  private final Roster roster;
+  private final RegionWorkloads regionWorkloads;
   private final Optional<Install> install;
   private final Node existing;
   private final String prefix;
   private final List<Gate> gates = new ArrayList<>();
 
-  private NidhoggGate(PrePuller.Gate request, Roster roster, List<Subject> pullers) {
+  private NidhoggGate(
+      PrePuller.Gate request, RegionWorkloads regionWorkloads, List<Subject> pullers) {
     this.request = request;
-    this.roster = roster;
-    List<Install> installs = Install.in(roster);
+    this.regionWorkloads = regionWorkloads;
+    List<Install> installs = Install.in(regionWorkloads);
     if (installs.size() > 1) {
       refuse(
           "the region deploys nidhogg " + installs.size() + " times",
@@ -68,11 +69,11 @@ final class NidhoggGate implements Gatekeeper {
     pullers.forEach(this::addGate);
   }
 
-  static Optional<Gatekeeper> of(PrePuller.Gate request, Roster roster) {
+  static Optional<Gatekeeper> of(PrePuller.Gate request, RegionWorkloads regionWorkloads) {
     List<Subject> pullers = new ArrayList<>();
     boolean anyPuller = false;
-    for (Subject subject : roster.subjects()) {
-      anyPuller |= subject.duty().isPuller();
+    for (Subject subject : regionWorkloads.subjects()) {
+      anyPuller |= subject.platformRole().isPuller();
       if (Gating.canHoldGate(subject)) {
         pullers.add(subject);
       }
@@ -80,7 +81,7 @@ final class NidhoggGate implements Gatekeeper {
     if (pullers.isEmpty() && !anyPuller) {
       return Optional.empty();
     }
-    NidhoggGate gate = new NidhoggGate(request, roster, pullers);
+    NidhoggGate gate = new NidhoggGate(request, regionWorkloads, pullers);
     if (pullers.isEmpty()) {
       gate.refuse(
           "the gate has no continuous puller to wait for",
@@ -112,12 +113,14 @@ final class NidhoggGate implements Gatekeeper {
     } else {
       gates.add(
           new Gate(
-              puller, new Taint(key, "", Taint.NO_SCHEDULE), request.giver(), request.position()));
+              puller, new Taint(key, "", Taint.NO_SCHEDULE), request.origin(), request.position()));
     }
   }
 
   private void refuse(String message, String remedy) {
-    roster.diagnostics().add(Diagnostic.of(Code.INVALID_GATE, request.position(), message, remedy));
+    regionWorkloads
+        .diagnostics()
+        .add(Diagnostic.of(Code.INVALID_GATE, request.position(), message, remedy));
   }
 
   @Override
@@ -134,7 +137,7 @@ final class NidhoggGate implements Gatekeeper {
             gating.pools().stream().noneMatch(pool -> pool.gateTaints().contains(gate.taint())));
     if (used.isEmpty()) {
       if (!request.shared() && !gates.isEmpty()) {
-        roster
+        regionWorkloads
             .diagnostics()
             .add(
                 Diagnostic.of(
@@ -150,13 +153,13 @@ final class NidhoggGate implements Gatekeeper {
     configuration.remove("nodeSelector");
     Map<WorkloadId, Taint> others = otherDaemonSets();
     if (request.keepDaemonSets() && !others.isEmpty()) {
-      OtherDaemonSets.check(used, others, gating.pools(), placed, roster.diagnostics());
+      OtherDaemonSets.check(used, others, gating.pools(), placed, regionWorkloads.diagnostics());
     }
     checkPrefix(gating, others);
-    int errors = roster.diagnostics().errorCount();
+    int errors = regionWorkloads.diagnostics().errorCount();
     Optional<String> selector =
         GateSelector.of(used, gating.pools(), placed, !others.isEmpty(), this::refuse);
-    if (roster.diagnostics().errorCount() == errors) {
+    if (regionWorkloads.diagnostics().errorCount() == errors) {
       checkVersion(selector.isPresent());
     }
     // Of several entries, nidhogg heeds only the last.
@@ -174,9 +177,9 @@ final class NidhoggGate implements Gatekeeper {
         .removalDelay()
         .ifPresent(seconds -> configuration.put("taintRemovalDelayInSeconds", seconds));
     // After an error no configuration is written, so there is nothing to deploy yet.
-    if (!roster.diagnostics().hasErrors()) {
+    if (!regionWorkloads.diagnostics().hasErrors()) {
       Nidhogg.checkRuns(
-          roster,
+          regionWorkloads,
           request.position(),
           install.isPresent()
               ? "Give nidhogg at least one replica."
@@ -189,7 +192,7 @@ final class NidhoggGate implements Gatekeeper {
     }
     List<String> pools =
         gating.pools().stream().filter(RegionPool::isGated).map(RegionPool::name).toList();
-    String reason = "the gate on " + String.join(", ", pools) + ", from " + request.giver();
+    String reason = "the gate on " + String.join(", ", pools) + ", from " + request.origin();
     install.get().configure(configuration, reason, editsOfApp.apply(install.get().app().name()));
     return Map.of();
   }
@@ -199,7 +202,8 @@ final class NidhoggGate implements Gatekeeper {
     gates.forEach(gate -> own.add(gate.taint().key()));
     others.values().forEach(taint -> own.add(taint.key()));
     // Under the prefix that it has already, a toleration is for a taint that is long gone.
-    List<Subject> witnesses = prefix.equals(prefixOfBase()) ? List.of() : roster.subjects();
+    List<Subject> witnesses =
+        prefix.equals(prefixOfBase()) ? List.of() : regionWorkloads.subjects();
     StrippedTaints.under(prefix, own, gating, witnesses)
         .ifPresent(
             taint ->
@@ -220,7 +224,7 @@ final class NidhoggGate implements Gatekeeper {
     }
     for (Feature feature : needed) {
       if (!version.has(feature)) {
-        roster.diagnostics().add(version.lacks(feature, request.position()));
+        regionWorkloads.diagnostics().add(version.lacks(feature, request.position()));
       }
     }
   }

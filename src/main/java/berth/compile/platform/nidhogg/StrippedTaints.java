@@ -4,7 +4,7 @@ import berth.compile.resolve.Gate;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.RegionPool;
 import berth.model.policy.Match.Subject;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class StrippedTaints {
         sources.putIfAbsent(taint.key(), "of pool " + pool.name());
       }
     }
-    for (Given given : gating.exclusive()) {
+    for (SourcedSetting given : gating.exclusive()) {
       sources.putIfAbsent(((Toleration) given.setting()).key(), "of `prePuller.extraTolerations`");
     }
     for (Subject subject : witnesses) {

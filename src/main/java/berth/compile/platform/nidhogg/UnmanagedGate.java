@@ -1,12 +1,12 @@
 package berth.compile.platform.nidhogg;
 
-import berth.compile.platform.Roster;
+import berth.compile.platform.RegionWorkloads;
 import berth.compile.resolve.Gate;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.model.policy.PrePuller;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.WorkloadId;
@@ -19,13 +19,14 @@ import java.util.Map;
 final class UnmanagedGate {
   private UnmanagedGate() {}
 
-  static void check(Roster roster) {
-    if (roster.region().prePullers().stream().allMatch(one -> one.extraTolerations().isEmpty())) {
+  static void check(RegionWorkloads regionWorkloads) {
+    if (regionWorkloads.region().prePullers().stream()
+        .allMatch(one -> one.extraTolerations().isEmpty())) {
       return;
     }
     List<Install> installs;
     try {
-      installs = Install.in(roster);
+      installs = Install.in(regionWorkloads);
     } catch (Failure outOfReach) {
       // berth writes no configuration here, so it does not insist on reading one.
       return;
@@ -37,37 +38,41 @@ final class UnmanagedGate {
         effects.put(GateKeys.of(install.prefix(), id), install.effect());
       }
     }
-    for (PrePuller block : roster.region().prePullers()) {
-      for (Given given : block.extraTolerations()) {
+    for (PrePuller block : regionWorkloads.region().prePullers()) {
+      for (SourcedSetting given : block.extraTolerations()) {
         String key = ((Toleration) given.setting()).key();
         String effect = effects.get(key);
         if (effect != null && !effect.equals(Taint.NO_SCHEDULE)) {
-          refuse(given, Gate.harmOf(effect), "Remove `taintEffect` from its base.", roster);
-        } else if (installs.isEmpty() && isGateOfPool(key, roster)) {
+          refuse(
+              given, Gate.harmOf(effect), "Remove `taintEffect` from its base.", regionWorkloads);
+        } else if (installs.isEmpty() && isGateOfPool(key, regionWorkloads)) {
           Nidhogg.checkRuns(
-              roster, given.position(), "Add nidhogg to `apps`, or deploy it yourself.");
-        } else if (effect == null && isGateOfPool(key, roster)) {
+              regionWorkloads, given.position(), "Add nidhogg to `apps`, or deploy it yourself.");
+        } else if (effect == null && isGateOfPool(key, regionWorkloads)) {
           refuse(
               given,
               "nidhogg's configuration does not set `" + key + "`, so that gate blocks nothing",
               "Use `prePuller: {gate: nidhogg}` in its place, or add the puller to nidhogg's"
                   + " `daemonsets`.",
-              roster);
+              regionWorkloads);
         }
       }
     }
   }
 
-  private static boolean isGateOfPool(String key, Roster roster) {
+  private static boolean isGateOfPool(String key, RegionWorkloads regionWorkloads) {
     return key.startsWith(GateKeys.DEFAULT_PREFIX + "/")
-        && roster.region().pools().stream()
+        && regionWorkloads.region().pools().stream()
             .anyMatch(
                 pool ->
                     pool.gated()
                         || pool.nodes().taints().stream().anyMatch(one -> one.key().equals(key)));
   }
 
-  private static void refuse(Given given, String message, String remedy, Roster roster) {
-    roster.diagnostics().add(Diagnostic.of(Code.INVALID_GATE, given.position(), message, remedy));
+  private static void refuse(
+      SourcedSetting given, String message, String remedy, RegionWorkloads regionWorkloads) {
+    regionWorkloads
+        .diagnostics()
+        .add(Diagnostic.of(Code.INVALID_GATE, given.position(), message, remedy));
   }
 }

@@ -8,7 +8,7 @@ import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.model.policy.PodFields;
 import berth.model.scheduling.Pod;
-import berth.model.workload.Duty;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.WorkloadId;
 import berth.render.Manifest;
 import berth.yaml.Pointer;
@@ -50,7 +50,7 @@ public final class Onyxia implements Platform {
             ChartPods.slot(
                 release,
                 id,
-                Duty.NONE,
+                PlatformRole.NONE,
                 Pod.plain(false),
                 PodFields.STANDARD.under(Pointer.of(section))));
       }

@@ -1,7 +1,7 @@
 package berth.compile.platform.onyxia;
 
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Selection;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.List;
@@ -9,23 +9,24 @@ import java.util.Map;
 
 /** Reads placement from the launch form's schemas, and holds what berth's own have in common. */
 final class Schemas {
-  private static final String GIVER = "the instance's schema";
+  private static final String ORIGIN = "the instance's schema";
 
   private Schemas() {}
 
   /** What a service gets when its user changes nothing. */
-  static List<Given> defaults(Node tolerations, Node selector) {
-    List<Given> given = Given.tolerations(valueOf(tolerations), GIVER);
+  static List<SourcedSetting> defaults(Node tolerations, Node selector) {
+    List<SourcedSetting> given = SourcedSetting.tolerations(valueOf(tolerations), ORIGIN);
     // An object with properties takes its values from them, and ignores its own default.
     if (selector.get("const").isPresent() || selector.get("properties").isNull()) {
-      given.addAll(Given.selector(valueOf(selector), GIVER));
+      given.addAll(SourcedSetting.selector(valueOf(selector), ORIGIN));
       return given;
     }
     for (Map.Entry<String, Node> property : selector.get("properties").fields().entrySet()) {
       Node value = valueOf(property.getValue());
       if (value.isPresent()) {
         given.add(
-            new Given(new Selection(property.getKey(), value.text()), GIVER, value.position()));
+            new SourcedSetting(
+                new Selection(property.getKey(), value.text()), ORIGIN, value.position()));
       }
     }
     return given;

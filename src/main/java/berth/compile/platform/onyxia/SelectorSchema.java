@@ -4,12 +4,12 @@ import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
 import berth.compile.resolve.PoolChoice;
 import berth.model.policy.OnyxiaForms.Mode;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class SelectorSchema {
         selector.select(selection);
       }
     }
-    for (Given change : placed.changes()) {
+    for (SourcedSetting change : placed.changes()) {
       if (change.setting() instanceof RequiredAffinity || change.setting() instanceof Preference) {
         selector.replaceAffinity(change, placed, delivery);
       }
@@ -100,7 +100,7 @@ final class SelectorSchema {
   }
 
   /** Onyxia has no schema for affinity. That of a rule's pools can become the user's choice. */
-  private void replaceAffinity(Given change, Placed placed, Delivery delivery) {
+  private void replaceAffinity(SourcedSetting change, Placed placed, Delivery delivery) {
     String reason = "Onyxia has no schema for affinity";
     Optional<PoolChoice> pools = placed.pools().filter(choice -> choice.given().contains(change));
     if (pools.isEmpty()) {

@@ -11,10 +11,10 @@ import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.model.policy.OnyxiaForms;
 import berth.model.policy.OnyxiaForms.Mode;
-import berth.model.scheduling.Given;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.Setting.Field;
-import berth.model.workload.Duty;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -97,13 +97,14 @@ final class Services implements Carrier {
 
   private Workload workload(WorkloadId id, String selectorFile, Pod pod) {
     String role = id.part();
-    List<Given> given = new ArrayList<>();
-    for (Given one :
+    List<SourcedSetting> given = new ArrayList<>();
+    for (SourcedSetting one :
         Schemas.defaults(schemaFor(role, SchemaFile.TOLERATIONS), schemaFor(role, selectorFile))) {
-      given.add(new Given(one.setting(), one.giver(), position));
+      given.add(new SourcedSetting(one.setting(), one.origin(), position));
     }
     Profile profile = new Profile(role.isEmpty() ? List.of() : List.of(role), Map.of());
-    return new Workload(id, Map.of(), Duty.LAUNCHED, profile, Optional.of(pod), given, position);
+    return new Workload(
+        id, Map.of(), PlatformRole.LAUNCHED, profile, Optional.of(pod), given, position);
   }
 
   @Override

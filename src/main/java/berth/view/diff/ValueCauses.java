@@ -1,19 +1,19 @@
 package berth.view.diff;
 
-import berth.model.scheduling.Given;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Finds the values that only one revision gives a workload, and whose change that is. */
-final class Values {
+final class ValueCauses {
   /** What the base or a rule gives; the rule is empty for the base. */
   private record Input(String value, String rule) {}
 
-  private Values() {}
+  private ValueCauses() {}
 
   static List<Change.Value> onlyIn(Deployed side, Optional<Deployed> other) {
     List<Setting> others = other.map(one -> one.placed().placement().settings()).orElse(List.of());
@@ -47,15 +47,15 @@ final class Values {
 
   private static List<Input> inputs(Deployed side, Setting result) {
     List<Input> inputs = new ArrayList<>();
-    for (Given given : side.placed().workload().given()) {
+    for (SourcedSetting given : side.placed().workload().given()) {
       if (bearsOn(given.setting(), result)) {
         inputs.add(new Input(given.setting().toString(), ""));
       }
     }
-    for (Given given : side.placed().changes()) {
+    for (SourcedSetting given : side.placed().changes()) {
       if (bearsOn(given.setting(), result)) {
         // Without the region's name, the same rule in many regions folds.
-        String rule = given.giver().replace("Region " + side.region().name(), "the region");
+        String rule = given.origin().replace("Region " + side.region().name(), "the region");
         inputs.add(new Input(given.setting().toString(), rule));
       }
     }

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Streams maps, collections and scalars to Jackson, whose databind is too slow to start. */
-final class Values {
-  private Values() {}
+final class ValueStream {
+  private ValueStream() {}
 
   static void write(JsonGenerator out, @Nullable Object value) throws IOException {
     if (value instanceof String text) {

@@ -3,7 +3,7 @@ package berth.model.workload;
 import java.util.List;
 
 /** What a workload does for its platform. Roles and the checks of the gate follow from it. */
-public enum Duty {
+public enum PlatformRole {
   NONE,
   CORE,
   /** Holds up an install until the images are pulled. */

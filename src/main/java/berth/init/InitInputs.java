@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The files that are imported. They hold tokens and passwords, so no line of them is shown. */
-final class Inputs {
-  private Inputs() {}
+final class InitInputs {
+  private InitInputs() {}
 
   /** May be a pipe, as from a shell's process substitution. */
   static Path file(Path root, String name) {

@@ -1,7 +1,7 @@
 package berth.emit;
 
 import berth.compile.Plan.AppPlan;
-import berth.model.scheduling.Given;
+import berth.model.scheduling.SourcedSetting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,19 +13,20 @@ import java.util.TreeMap;
  * The summary at the top of an overlay's kustomization: what each workload gets, and from which
  * rule. Reviewers read it, and commit messages compare it with the last one.
  */
-public final class Ledger {
+public final class OverlaySummary {
   private static final String CHANGE = "  + ";
   private static final String FROM = "  <- ";
 
-  private Ledger() {}
+  private OverlaySummary() {}
 
   static String write(AppPlan app) {
     Map<String, StringBuilder> workloadsByChanges = new LinkedHashMap<>();
     List<String> labels = app.labels();
     for (int i = 0; i < labels.size(); i++) {
       StringBuilder changes = new StringBuilder();
-      for (Given change : app.workloads().get(i).placed().changes()) {
-        changes.append(Comments.line(CHANGE + change.setting().describe() + FROM + change.giver()));
+      for (SourcedSetting change : app.workloads().get(i).placed().changes()) {
+        changes.append(
+            Comments.line(CHANGE + change.setting().describe() + FROM + change.origin()));
       }
       if (!changes.isEmpty()) {
         workloadsByChanges

@@ -9,7 +9,7 @@ import berth.render.kustomize.Base;
 import java.util.List;
 
 /** A region's apps and workloads, before any rule is applied. */
-public record Roster(
+public record RegionWorkloads(
     Region region, List<Member> apps, List<Subject> subjects, Diagnostics diagnostics) {
 
   /** An app, with what was found in its base. */
