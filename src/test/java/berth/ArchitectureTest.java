@@ -18,17 +18,21 @@ class ArchitectureTest {
           "diagnostic",
           "yaml",
           "yaml.shape",
+          "work",
           "model.scheduling",
           "model.workload",
           "model.policy",
           "render",
           "render.kustomize",
+          "render.helm",
+          "load.charts",
+          "load",
           "compile.resolve",
           "compile.patch",
-          "compile.helm",
           "compile.platform",
           "compile.check",
           "compile",
+          "verify",
           "emit",
           "git",
           "pipeline",
@@ -71,7 +75,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.render\\..*(BaseReader|ProjectFiles)")
+            "java\\.(nio\\.file|time|net)\\..*|java\\.io\\.File.*|java\\.lang\\.(Process.*|System)|berth\\.(work\\..*|.*\\.(BaseReader|ProjectFiles|Kustomize|Helm|RegionCharts))")
         .check(SOURCE);
   }
 

@@ -9,8 +9,9 @@ import berth.emit.Overlays;
 import berth.model.policy.Region;
 import berth.pipeline.Build;
 import berth.pipeline.OutputFolder;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
-import berth.render.kustomize.SharedBases;
+import berth.pipeline.SharedRenders;
 import berth.source.Revision;
 import berth.view.diff.Diff;
 import berth.view.diff.Origin;
@@ -35,7 +36,7 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
   private static final int MOST_ANCESTORS = 10;
 
   /** Nothing is published from a broken commit, so its last good ancestor is what runs. */
-  static Baseline at(Project project, String ref, SharedBases shared) {
+  static Baseline at(Project project, String ref, SharedRenders shared) {
     Baseline named = read(project, ref, shared);
     Origin origin = named.origin;
     for (int back = 1; origin.state() == State.BROKEN && back <= MOST_ANCESTORS; back++) {
@@ -59,7 +60,7 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
     return named;
   }
 
-  private static Baseline read(Project project, String ref, SharedBases shared) {
+  private static Baseline read(Project project, String ref, SharedRenders shared) {
     try (Revision revision = Revision.open(project.root(), ref)) {
       Path copy = Files.createTempDirectory("berth-");
       try {
@@ -73,14 +74,14 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
   }
 
   private static Baseline compile(
-      Project project, String ref, Revision revision, Path copy, SharedBases shared)
+      Project project, String ref, Revision revision, Path copy, SharedRenders shared)
       throws IOException {
     Path root = Files.createDirectory(copy.resolve("project"));
     Project old = project.at(root, path -> revision.export(path, root));
     if (!project.policies().startsWith(project.root())) {
       old = withPolicies(old, revision.commit(), copy.resolve("policies"));
     }
-    Build build = Build.toCompare(old, shared);
+    Build build = Pipeline.toCompare(old, shared);
     List<Diagnostic> errors = build.diagnostics().stream().filter(Diagnostic::isError).toList();
     if (errors.stream().anyMatch(error -> error.code().exit() != Exit.REFUSED)) {
       // A missing program says nothing of the revision.
@@ -104,7 +105,13 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
       revision.export("", copy);
     }
     return new Project(
-        old.files(), copy, old.out(), old.regions(), old.environment(), old.progress());
+        old.files(),
+        copy,
+        old.out(),
+        old.regions(),
+        old.environment(),
+        old.progress(),
+        old.charts());
   }
 
   /** Those that its readable policies ask for, and those that are committed. */

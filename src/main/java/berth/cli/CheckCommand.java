@@ -10,6 +10,7 @@ import berth.emit.Drift;
 import berth.emit.Overlays;
 import berth.pipeline.Build;
 import berth.pipeline.OutputFolder;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.view.Summary;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ final class CheckCommand implements Command {
 
   @Override
   public Outcome run(Project project, ParseResult arguments) {
-    Build build = Build.of(project);
+    Build build = Pipeline.build(project);
     Drift drift = new OutputFolder(project).compare(build.overlays());
     List<Diagnostic> diagnostics = new ArrayList<>();
     if (!drift.isEmpty() && !arguments.matchedOptionValue(IGNORE_STALE, false)) {

@@ -5,10 +5,12 @@ import berth.diagnostic.Diagnostic;
 import berth.emit.Drift;
 import berth.pipeline.Build;
 import berth.pipeline.OutputFolder;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.view.Summary;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 final class CompileCommand implements Command {
@@ -23,8 +25,15 @@ final class CompileCommand implements Command {
   }
 
   @Override
+  public void declare(CommandSpec spec) {
+    spec.addOption(Options.updateCharts());
+  }
+
+  @Override
   public Outcome run(Project project, ParseResult arguments) {
-    Build build = Build.of(project);
+    Build build =
+        Pipeline.build(
+            project.updatingCharts(arguments.matchedOptionValue(Options.UPDATE_CHARTS, false)));
     Drift drift = new OutputFolder(project).write(build.overlays());
     List<Diagnostic> diagnostics = new ArrayList<>(build.diagnostics());
     for (String overlay : drift.removedOverlays()) {

@@ -2,9 +2,10 @@ package berth.cli;
 
 import berth.diagnostic.Diagnostics;
 import berth.pipeline.Build;
-import berth.pipeline.Parallel;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
-import berth.render.kustomize.SharedBases;
+import berth.pipeline.SharedRenders;
+import berth.work.Parallel;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
@@ -38,10 +39,12 @@ final class DiffCommand implements Command {
   @Override
   public Outcome run(Project project, ParseResult arguments) {
     String ref = arguments.matchedOptionValue(FROM, "");
-    SharedBases shared = new SharedBases();
-    Parallel.Both<Build, Baseline> sides =
-        Parallel.both(
-            () -> Build.toCompare(project, shared), () -> Baseline.at(project, ref, shared));
+    Parallel.Both<Build, Baseline> sides;
+    try (SharedRenders shared = SharedRenders.of(project)) {
+      sides =
+          Parallel.both(
+              () -> Pipeline.toCompare(project, shared), () -> Baseline.at(project, ref, shared));
+    }
     Build now = sides.first();
     Baseline before = sides.second();
     Diagnostics diagnostics = new Diagnostics();

@@ -8,6 +8,7 @@ import berth.diagnostic.Suggestions;
 import berth.diagnostic.Words;
 import berth.model.workload.WorkloadId;
 import berth.pipeline.Build;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.view.Explanation;
 import berth.view.Matrix;
@@ -50,7 +51,7 @@ final class ExplainCommand implements Command {
     String workload = arguments.matchedPositionalValue(2, "");
     // Errors are what people most want explained, so they do not stop it.
     Build build =
-        Build.despiteErrors(region.isEmpty() ? project : project.withRegions(Set.of(region)));
+        Pipeline.despiteErrors(region.isEmpty() ? project : project.withRegions(Set.of(region)));
     List<RegionPlan> regions = build.plan().regions();
     Report report;
     if (regions.isEmpty()) {

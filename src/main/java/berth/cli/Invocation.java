@@ -3,9 +3,10 @@ package berth.cli;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
+import berth.pipeline.ChartOptions;
 import berth.pipeline.Project;
-import berth.pipeline.RepositoryPaths;
 import berth.render.ProjectFiles;
+import berth.render.RepositoryPaths;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -60,7 +61,8 @@ record Invocation(Command command, ParseResult before, ParseResult after, Path w
         inProject(files, "--out", "overlays"),
         regions,
         environment,
-        progress);
+        progress,
+        new ChartOptions(files.root(), false, Map.of()));
   }
 
   /** Under the root's real path, even if the option reaches it through a link. */

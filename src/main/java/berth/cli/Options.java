@@ -6,6 +6,8 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** Shorthand for declaring options. */
 final class Options {
+  static final String UPDATE_CHARTS = "--update-charts";
+
   private Options() {}
 
   static OptionSpec flag(String name, String description) {
@@ -30,5 +32,9 @@ final class Options {
         .paramLabel(label)
         .description(description)
         .build();
+  }
+
+  static OptionSpec updateCharts() {
+    return flag(UPDATE_CHARTS, "Resolve chart versions anew, whatever charts.lock pins.");
   }
 }

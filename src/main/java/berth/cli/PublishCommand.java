@@ -47,6 +47,7 @@ final class PublishCommand implements Command {
     spec.addOption(
         Options.flag(
             "--prune", "Remove overlays that no policy asks for. A sync may delete their apps."));
+    spec.addOption(Options.updateCharts());
     value(spec, "--remote", "NAME", "The remote with the policies (default: as for git push).");
     value(
         spec,
@@ -76,7 +77,11 @@ final class PublishCommand implements Command {
   public Outcome run(Project project, ParseResult arguments) {
     Diagnostics warnings = new Diagnostics();
     Publisher publisher =
-        new Publisher(project, permissions(arguments), isOn(arguments, "--dry-run"), warnings);
+        new Publisher(
+            project.updatingCharts(isOn(arguments, Options.UPDATE_CHARTS)),
+            permissions(arguments),
+            isOn(arguments, "--dry-run"),
+            warnings);
 
     return new Outcome(new PublishReport(publish(publisher, arguments)), warnings.list());
   }

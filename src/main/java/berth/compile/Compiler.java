@@ -2,7 +2,6 @@ package berth.compile;
 
 import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Usage;
-import berth.compile.helm.Releases;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads.Member;
 import berth.compile.platform.jupyterhub.JupyterHub;
@@ -11,12 +10,13 @@ import berth.compile.platform.nidhogg.Nidhogg;
 import berth.compile.platform.onyxia.Onyxia;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
-import berth.model.policy.App;
+import berth.load.LoadedApp;
+import berth.load.LoadedRegion;
+import berth.load.Release;
 import berth.model.policy.Policies;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
 import berth.model.policy.Rule;
-import berth.render.kustomize.Base;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * Turns policies and bases into a plan and diagnostics. It touches no file, repository or clock,
@@ -54,35 +53,40 @@ public final class Compiler {
   /** The kinds that some overlay may patch. */
   public Set<String> patchableKinds() {
     Set<String> all = new HashSet<>(kinds.kinds());
-    all.addAll(Releases.KINDS);
+    all.addAll(Release.KINDS);
     all.add("ConfigMap");
     return all;
   }
 
-  /** A plan, unless a base is missing or a fault leaves nothing to plan with. */
-  public Optional<RegionPlan> compile(
-      Region region, Function<App, Optional<Base>> bases, Diagnostics diagnostics) {
+  /** Whether a release of this chart, in this version, range or none, needs no render. */
+  public static boolean knowsChart(String name, String version) {
+    return PLATFORMS.stream().anyMatch(platform -> platform.knowsChart(name, version));
+  }
+
+  /**
+   * Empty if an app is missing. Throws a {@link Failure} if a fault leaves nothing to plan with.
+   */
+  public Optional<RegionEdits> compile(LoadedRegion loaded, Diagnostics diagnostics) {
+    List<Member> members = survey(loaded, diagnostics);
+    RegionCompiler compiler = new RegionCompiler(loaded, members, diagnostics);
+    if (members.size() < loaded.region().apps().size()) {
+      compiler.findConflicts();
+      return Optional.empty();
+    }
+    return Optional.of(compiler.compile(PLATFORMS));
+  }
+
+  /** The apps with their workloads, before any rule. */
+  public List<Member> survey(LoadedRegion loaded, Diagnostics diagnostics) {
     List<Member> members = new ArrayList<>();
-    for (App app : region.apps()) {
+    for (LoadedApp app : loaded.apps()) {
       try {
-        bases
-            .apply(app)
-            .ifPresent(base -> members.add(surveyor.survey(region, app, base, diagnostics)));
+        members.add(surveyor.survey(loaded.region(), app, diagnostics));
       } catch (Failure failure) {
         diagnostics.addAll(failure.diagnostics());
       }
     }
-    RegionCompiler compiler = new RegionCompiler(region, members, diagnostics);
-    if (members.size() < region.apps().size()) {
-      compiler.findConflicts();
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(compiler.compile(PLATFORMS));
-    } catch (Failure failure) {
-      diagnostics.addAll(failure.diagnostics());
-      return Optional.empty();
-    }
+    return members;
   }
 
   /** Finds what has nothing to act on, among the things whose regions are all in the plan. */

@@ -4,26 +4,37 @@ import berth.compile.check.Judged;
 import berth.compile.patch.Edits;
 import berth.compile.patch.PatchSet;
 import berth.compile.resolve.Gating;
+import berth.load.LoadedApp;
+import berth.load.charts.ChartLock;
 import berth.model.policy.App;
 import berth.model.policy.Region;
+import berth.model.scheduling.Setting;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
+import berth.render.Manifest;
 import berth.render.kustomize.Base;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Where every workload of every region runs, and how it gets there. All output renders this. */
 public record Plan(List<RegionPlan> regions) {
+
   /**
    * One region.
    *
    * @param documents YAML values to write beside the overlays, by file name
    */
   public record RegionPlan(
-      Region region, Gating gating, List<AppPlan> apps, Map<String, Object> documents) {
+      Region region,
+      Gating gating,
+      List<AppPlan> apps,
+      Map<String, Object> documents,
+      ChartLock lock) {
     public String name() {
       return region.name();
     }
@@ -41,16 +52,36 @@ public record Plan(List<RegionPlan> regions) {
    * One overlay.
    *
    * @param unproved what berth cannot show to have a pool; empty in a region without pools
+   * @param objects the object that each workload comes from: its own, or else its release's
+   * @param rendered how each rendered release gets its placement
    */
   public record AppPlan(
-      App app,
-      Base base,
+      LoadedApp loaded,
       List<Judged> workloads,
       Set<Workload> unproved,
+      Map<Workload, Manifest> objects,
       PatchSet patches,
-      List<Edits.ConfigMap> configMaps) {
+      List<Edits.ConfigMap> configMaps,
+      List<PlacedRelease> rendered) {
+    public App app() {
+      return loaded.app();
+    }
+
     public String name() {
-      return app.name();
+      return app().name();
+    }
+
+    /** Empty for a {@code chart} app. */
+    public Optional<Base> base() {
+      return loaded.base();
+    }
+
+    /** What carries a change to a rendered chart's pod, such as "the value `web.tolerations`". */
+    public Optional<String> routeOf(Workload workload, Setting change) {
+      return rendered.stream()
+          .map(release -> release.routes().getOrDefault(workload, Map.of()).get(change))
+          .filter(Objects::nonNull)
+          .findFirst();
     }
 
     /** The workloads' names, in their order, with the namespace where two would be alike. */

@@ -1,7 +1,6 @@
 package berth.compile;
 
-import berth.compile.Plan.AppPlan;
-import berth.compile.Plan.RegionPlan;
+import berth.compile.RegionEdits.AppEdits;
 import berth.compile.check.Exclusivity;
 import berth.compile.check.GateChecks;
 import berth.compile.check.Judged;
@@ -9,7 +8,6 @@ import berth.compile.check.NodeAgents;
 import berth.compile.check.Ownership;
 import berth.compile.check.PoolChecks;
 import berth.compile.patch.Edits;
-import berth.compile.patch.PatchSet;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.platform.Gatekeeper;
@@ -25,6 +23,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
+import berth.load.LoadedRegion;
 import berth.model.policy.Match;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.PrePuller;
@@ -36,21 +35,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 
 /**
  * Compiles one region: find the gates, apply the rules, check the result, and work out the edits.
  */
 final class RegionCompiler {
+  private final LoadedRegion loaded;
   private final Region region;
   private final List<Member> members;
   private final Diagnostics diagnostics;
   private final List<Subject> subjects = new ArrayList<>();
   private final Map<String, Edits> edits = new HashMap<>();
 
-  RegionCompiler(Region region, List<Member> members, Diagnostics diagnostics) {
-    this.region = region;
+  RegionCompiler(LoadedRegion loaded, List<Member> members, Diagnostics diagnostics) {
+    this.loaded = loaded;
+    this.region = loaded.region();
     this.members = members;
     this.diagnostics = diagnostics;
     List<Match> otherPullers = new ArrayList<>();
@@ -79,7 +79,7 @@ final class RegionCompiler {
     subjects.forEach(resolver::place);
   }
 
-  RegionPlan compile(List<Platform> platforms) {
+  RegionEdits compile(List<Platform> platforms) {
     Ownership.check(members, diagnostics);
     RegionWorkloads regionWorkloads = new RegionWorkloads(region, members, subjects, diagnostics);
     List<Gatekeeper> keepers = new ArrayList<>();
@@ -102,35 +102,19 @@ final class RegionCompiler {
       judged.add(verdicts);
       byApp.computeIfAbsent(subject.app(), app -> new ArrayList<>()).add(verdicts);
     }
-    Map<String, Set<Workload>> unproved = new HashMap<>();
+    List<AppEdits> apps = new ArrayList<>();
     for (Member member : members) {
-      String app = member.app().name();
-      unproved.put(app, checkAndWrite(member, byApp.getOrDefault(app, List.of()), gating));
+      apps.add(checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating));
     }
     GateChecks.check(judged, gating, region.extendedResourceToleration(), diagnostics);
     Map<String, Object> documents = new TreeMap<>();
     for (Gatekeeper keeper : keepers) {
       documents.putAll(keeper.configure(gating, placed, this::editsOf));
     }
-    List<AppPlan> apps = new ArrayList<>();
-    for (Member member : members) {
-      Edits made = editsOf(member.app().name());
-      member.releases().forEach(release -> release.write(made));
-      List<Judged> workloads = byApp.getOrDefault(member.app().name(), List.of());
-      apps.add(
-          new AppPlan(
-              member.app(),
-              member.base(),
-              workloads,
-              unproved.getOrDefault(member.app().name(), Set.of()),
-              PatchSet.of(member.base(), made.finish()),
-              made.configMaps()));
-    }
-    return new RegionPlan(region, gating, apps, documents);
+    return new RegionEdits(loaded, gating, apps, documents);
   }
 
-  /** Returns the unproved workloads. */
-  private Set<Workload> checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
+  private AppEdits checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
     Map<Workload, Placed> results = new HashMap<>();
     for (Judged judged : workloads) {
       Placed placed = judged.placed();
@@ -139,6 +123,7 @@ final class RegionCompiler {
       NodeAgents.check(placed, diagnostics);
       PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics);
     }
+    int errorsBefore = diagnostics.errorCount();
     Proof proof = new Proof(!gating.pools().isEmpty(), diagnostics);
     Delivery delivery =
         new Delivery(
@@ -170,7 +155,12 @@ final class RegionCompiler {
         proof.leaveOut(workload);
       }
     }
-    return proof.unproved();
+    return new AppEdits(
+        member,
+        workloads,
+        proof.unproved(),
+        delivery.edits(),
+        diagnostics.errorCount() > errorsBefore);
   }
 
   private Edits editsOf(String app) {

@@ -1,38 +1,41 @@
 package berth.compile;
 
-import berth.compile.helm.Release;
-import berth.compile.helm.Releases;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads.Member;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.compile.platform.charts.OpaqueRelease;
+import berth.compile.platform.charts.RenderedRelease;
+import berth.compile.platform.charts.UnseenRelease;
 import berth.compile.platform.kinds.KindTable;
 import berth.compile.platform.kinds.ManifestPods;
-import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.diagnostic.Suggestions;
-import berth.model.policy.App;
+import berth.load.LoadedApp;
+import berth.load.Release;
+import berth.load.Release.Sight;
 import berth.model.policy.Glob;
 import berth.model.policy.Match;
 import berth.model.policy.Match.Aspect;
 import berth.model.policy.Region;
 import berth.model.policy.Rule;
 import berth.model.workload.PlatformRole;
+import berth.model.workload.Workload;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds an app's workloads, once for all the regions that would find the same. */
 final class Surveyor {
   private record Findings(
-      List<Release> releases, List<Carrier> carriers, List<Diagnostic> diagnostics) {}
+      List<Carrier> carriers, Map<Workload, Manifest> objects, List<Diagnostic> diagnostics) {}
 
   private final KindTable kinds;
   private final List<Platform> platforms;
@@ -43,19 +46,23 @@ final class Surveyor {
     this.platforms = platforms;
   }
 
-  Member survey(Region region, App app, Base base, Diagnostics diagnostics) {
+  Member survey(Region region, LoadedApp app, Diagnostics diagnostics) {
     List<Glob> profiles = choiceGlobs(region);
     Set<String> roles = region.onyxia().roles().keySet();
-    Survey survey = new Survey(base, app.namespace(), profiles, roles, new Diagnostics());
+    String namespace = app.app().namespace();
+    Survey survey = new Survey(app.objects(), namespace, profiles, roles, new Diagnostics());
     Findings findings =
         app.releases().isEmpty()
             ? known.computeIfAbsent(
                 List.of(
-                    base, app.namespace(), profiles.stream().map(Glob::toString).toList(), roles),
+                    app.objects(),
+                    namespace,
+                    profiles.stream().map(Glob::toString).toList(),
+                    roles),
                 key -> find(app, survey))
             : find(app, survey);
     diagnostics.addAll(findings.diagnostics());
-    return new Member(app, base, findings.releases(), findings.carriers());
+    return new Member(app, findings.carriers(), findings.objects());
   }
 
   /** The globs that could pick one choice of a profile and not another. */
@@ -78,60 +85,85 @@ final class Surveyor {
     }
   }
 
-  private Findings find(App app, Survey survey) {
-    List<Release> releases = Releases.in(survey.base(), app);
-    checkHints(app, releases, survey.diagnostics());
+  private Findings find(LoadedApp app, Survey survey) {
+    Map<Carrier, Manifest> owners = new IdentityHashMap<>();
     List<Carrier> carriers = new ArrayList<>();
-    for (Manifest manifest : survey.base().manifests()) {
-      if (!Releases.installs(manifest)) {
-        OpaqueRelease.of(manifest, survey)
-            .or(() -> ManifestPods.of(manifest, platformRoleOf(manifest), kinds, survey))
-            .ifPresent(carriers::add);
+    for (Manifest manifest : app.base().isEmpty() ? List.<Manifest>of() : app.objects().all()) {
+      if (!Release.isInstalledBy(manifest)) {
+        carrierOf(manifest, survey)
+            .ifPresent(
+                carrier -> {
+                  carriers.add(carrier);
+                  owners.put(carrier, manifest);
+                });
       }
     }
-    for (Release release : releases) {
-      int before = carriers.size();
-      for (Platform platform : platforms) {
-        carriers.addAll(platform.chartPods(release, survey));
-      }
-      if (carriers.size() == before || !release.hints().pods().isEmpty()) {
-        carriers.add(ChartPods.asDescribed(release));
+    for (Release release : app.releases()) {
+      for (Carrier carrier : carriersOf(release, survey)) {
+        carriers.add(carrier);
+        owners.put(carrier, release.manifest());
       }
     }
+    Map<Workload, Manifest> objects = new HashMap<>();
+    owners.forEach(
+        (carrier, owner) -> {
+          carrier.workloads().forEach(workload -> objects.put(workload, owner));
+          carrier.sites().forEach(site -> objects.put(site.workload(), site.manifest()));
+        });
     for (Platform platform : platforms) {
       carriers.addAll(platform.runtimePods(survey));
     }
-    return new Findings(releases, carriers, survey.diagnostics().list());
+    return new Findings(carriers, objects, survey.diagnostics().list());
+  }
+
+  private Optional<Carrier> carrierOf(Manifest manifest, Survey survey) {
+    return OpaqueRelease.of(manifest, survey)
+        .or(() -> ManifestPods.of(manifest, platformRoleOf(manifest), kinds, survey));
+  }
+
+  private List<Carrier> carriersOf(Release release, Survey survey) {
+    if (release.sight() instanceof Sight.Rendered rendered) {
+      Survey within = survey.of(rendered.rendering().objects(), release.namespace());
+      List<Carrier> carriers = rendered(release, within);
+      within
+          .diagnostics()
+          .list()
+          .forEach(
+              found -> survey.diagnostics().add(found.orAt(release.manifest().node().position())));
+      return carriers;
+    }
+    List<Carrier> described = new ArrayList<>();
+    platforms.forEach(platform -> described.addAll(platform.chartPods(release, survey)));
+    if (!release.hints().pods().isEmpty()) {
+      described.add(ChartPods.described(release, release.hints().pods(), false));
+    }
+    if (!(release.sight() instanceof Sight.Unseen why)) {
+      return described;
+    }
+    return List.of(
+        described.isEmpty() && !release.hints().runsNoPods()
+            ? OpaqueRelease.of(release, why)
+            : new UnseenRelease(release, why, described));
+  }
+
+  private List<Carrier> rendered(Release release, Survey survey) {
+    List<Carrier> objects = new ArrayList<>();
+    survey.objects().all().forEach(manifest -> carrierOf(manifest, survey).ifPresent(objects::add));
+    List<Workload> pods =
+        objects.stream().flatMap(carrier -> carrier.workloads().stream()).toList();
+    List<Carrier> atRunTime = new ArrayList<>();
+    platforms.forEach(platform -> atRunTime.addAll(platform.runtimePodsOf(release, pods, survey)));
+    RenderedRelease whole = new RenderedRelease(release, objects, atRunTime);
+    return List.of(whole, whole.startedLater());
   }
 
   private PlatformRole platformRoleOf(Manifest manifest) {
     for (Platform platform : platforms) {
-      PlatformRole platformRole = platform.platformRoleOf(manifest);
-      if (platformRole != PlatformRole.NONE) {
-        return platformRole;
+      PlatformRole role = platform.platformRoleOf(manifest);
+      if (role != PlatformRole.NONE) {
+        return role;
       }
     }
     return PlatformRole.NONE;
-  }
-
-  private static void checkHints(App app, List<Release> releases, Diagnostics diagnostics) {
-    if (app.releases().isEmpty()) {
-      return;
-    }
-    List<String> names = releases.stream().map(Release::key).toList();
-    app.releases()
-        .forEach(
-            (name, hints) -> {
-              if (!names.contains(name)) {
-                diagnostics.add(
-                    Diagnostic.of(
-                        Code.INVALID_VALUE,
-                        hints.position(),
-                        "the base has no Helm release named `" + name + "`",
-                        names.isEmpty()
-                            ? "Remove the entry."
-                            : Suggestions.didYouMean(name, names)));
-              }
-            });
   }
 }

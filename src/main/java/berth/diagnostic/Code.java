@@ -82,7 +82,10 @@ public enum Code {
       "A rule takes a DaemonSet off some nodes without naming it.",
       "Exclude it, or name it."),
   MISSING_BASE(
-      Topic.BASES, REFUSED, "The folder or its kustomization does not exist.", "Correct `base`."),
+      Topic.BASES,
+      REFUSED,
+      "The folder, its kustomization or a value file does not exist.",
+      "Correct the path."),
   INVALID_BASE(
       Topic.BASES,
       REFUSED,
@@ -102,6 +105,26 @@ public enum Code {
       Topic.BASES,
       REFUSED,
       "`kustomize build` fails on the base.",
+      "Run it yourself for the whole error."),
+  MISSING_CHART(
+      Topic.BASES,
+      REFUSED,
+      "A release's chart, or a dependency of it, is not where it should be.",
+      "Correct the path or the version, or add it to `vendoredCharts`."),
+  DOWNLOAD_FAILED(
+      Topic.BASES,
+      ENVIRONMENT,
+      "A chart or its Git repository cannot be downloaded.",
+      "Check the address, the version and the [login](helm.md#logins)."),
+  CHART_CHANGED(
+      Topic.BASES,
+      REFUSED,
+      "A downloaded chart does not have the digest that `charts.lock` pins.",
+      "Find out why; `--update-charts` takes the new one."),
+  HELM_FAILED(
+      Topic.BASES,
+      REFUSED,
+      "`helm template` fails on a release's values.",
       "Run it yourself for the whole error."),
   INEXACT_PATCH(
       Topic.BASES,
@@ -212,7 +235,7 @@ public enum Code {
       Topic.PLATFORMS,
       DONE,
       "Some pods or some of their placement are out of berth's sight, and not checked.",
-      "Describe them, as the message says."),
+      "Follow the message."),
   IGNORED_OVERRIDE(
       Topic.PLATFORMS,
       DONE,
@@ -221,8 +244,8 @@ public enum Code {
   NEEDS_FEATURE(
       Topic.PLATFORMS,
       DONE,
-      "The operator takes this field only with a feature flag.",
-      "Turn the [flag](custom-kinds.md) on."),
+      "An operator takes this field only with a feature flag, or Flux may not post-render a hook.",
+      "Turn the [flag](custom-kinds.md) on, or set [the strategy](helm.md#post-renderers)."),
   NEEDS_RECREATION(
       Topic.PLATFORMS,
       DONE,
@@ -360,13 +383,13 @@ public enum Code {
   MISSING_PROGRAM(
       Topic.RUN,
       ENVIRONMENT,
-      "A base needs Kustomize or Helm, or `publish` needs Git.",
+      "A base needs Kustomize, a release needs Helm, or `publish` needs Git.",
       "Put it on `PATH`."),
   TIMED_OUT(
       Topic.RUN,
       ENVIRONMENT,
-      "Kustomize took too long.",
-      "Check remote resources, or raise `BERTH_KUSTOMIZE_TIMEOUT`."),
+      "Kustomize, Helm or Git took too long.",
+      "Check what it downloads, or raise the limit that the message names."),
   IO_FAILED(
       Topic.RUN,
       ENVIRONMENT,

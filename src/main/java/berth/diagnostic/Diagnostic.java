@@ -46,6 +46,13 @@ public record Diagnostic(
         code, message, position, elsewhere, List.copyOf(more), remedy, regions, workloads);
   }
 
+  /** At this place instead, if its own is in no file. */
+  public Diagnostic orAt(Position place) {
+    return position != null && position.source().isFile()
+        ? this
+        : new Diagnostic(code, message, place, elsewhere, notes, remedy, regions, workloads);
+  }
+
   public Diagnostic inRegions(List<String> names) {
     return new Diagnostic(code, message, position, elsewhere, notes, remedy, names, workloads);
   }

@@ -1,11 +1,12 @@
 package berth.emit;
 
 import berth.diagnostic.Words;
+import berth.render.GeneratedText;
 
 /** The comments of generated YAML. */
 final class Comments {
   static final String HEADER =
-      Overlays.HEADER + ". Do not edit: change the policies and compile.\n";
+      GeneratedText.HEADER + ". Do not edit: change the policies and compile.\n";
   static final String BLANK = "#\n";
 
   private Comments() {}

@@ -2,6 +2,7 @@ package berth.emit;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.render.GeneratedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ public record Drift(
       String found = existing.get(file.getKey());
       if (found == null) {
         drift.missing.add(file.getKey());
-      } else if (!isGenerated(found)) {
+      } else if (!GeneratedText.isGenerated(found)) {
         drift.foreign.add(file.getKey());
       } else if (!found.equals(file.getValue()) && !asCommitted(found).equals(file.getValue())) {
         drift.changed.add(file.getKey());
@@ -35,7 +36,7 @@ public record Drift(
       String path = file.getKey();
       if (!wanted.files().containsKey(path)
           && wanted.covers(path)
-          && isGenerated(file.getValue())
+          && GeneratedText.isGenerated(file.getValue())
           && isWhereBerthPutIt(path, existing)) {
         drift.leftOver.add(path);
       }
@@ -54,6 +55,9 @@ public record Drift(
     }
     String folder = Overlays.folderOf(path);
     String name = path.substring(folder.length() + 1);
+    if (name.equals(Overlays.VALUES)) {
+      return Overlays.isStampedFor(folder, existing.getOrDefault(path, ""));
+    }
     String kustomization = existing.getOrDefault(folder + "/" + Overlays.KUSTOMIZATION, "");
     if (Overlays.isStampedForAnother(
         folder, folder.contains("/") ? kustomization : existing.getOrDefault(path, ""))) {
@@ -61,17 +65,13 @@ public record Drift(
     }
     return !folder.contains("/")
         || name.equals(Overlays.KUSTOMIZATION)
-        || (isGenerated(kustomization)
+        || (GeneratedText.isGenerated(kustomization)
             && kustomization
                 .lines()
                 .anyMatch(
                     line ->
                         line.equals("- path: \"" + name + "\"")
                             || line.strip().equals("- \"" + name + "\"")));
-  }
-
-  public static boolean isGenerated(String text) {
-    return text.startsWith(Overlays.HEADER) || text.startsWith("\ufeff" + Overlays.HEADER);
   }
 
   /** Git checks files out with CRLF on Windows, which is no edit. */
@@ -94,7 +94,7 @@ public record Drift(
   public SortedSet<String> removedOverlays() {
     SortedSet<String> folders = new TreeSet<>();
     for (String path : leftOver) {
-      if (path.endsWith("/" + Overlays.KUSTOMIZATION)) {
+      if (path.endsWith("/" + Overlays.KUSTOMIZATION) || path.endsWith("/" + Overlays.VALUES)) {
         folders.add(Overlays.folderOf(path));
       }
     }
@@ -109,7 +109,9 @@ public record Drift(
           Diagnostic.of(
               Code.NOT_OWNED,
               out + "/" + path + " is in the way of an overlay, and berth did not generate it",
-              "Move it away: berth changes only files that begin with `" + Overlays.HEADER + "`."));
+              "Move it away: berth changes only files that begin with `"
+                  + GeneratedText.HEADER
+                  + "`."));
     }
     return errors;
   }

@@ -5,14 +5,20 @@ import berth.compile.Plan.RegionPlan;
 import berth.compile.patch.Edits;
 import berth.compile.patch.Operation;
 import berth.compile.patch.PatchSet;
+import berth.load.ChartApp;
+import berth.load.charts.ChartLock;
 import berth.render.Manifest;
+import berth.render.kustomize.Base;
 import berth.yaml.Fingerprint;
+import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
@@ -40,11 +46,12 @@ public final class OverlayFiles {
     Map<String, String> files = new HashMap<>();
     for (AppPlan app : region.apps()) {
       String folder = region.name() + "/" + app.name() + "/";
+      Optional<Base> base = app.base();
       files.put(
-          folder + Overlays.KUSTOMIZATION,
+          folder + (base.isPresent() ? Overlays.KUSTOMIZATION : Overlays.VALUES),
           Overlays.stamped(
               region.name() + "/" + app.name(),
-              kustomization(app, pathToBase.apply(app.base().tree().path()))));
+              base.isPresent() ? kustomization(app, base.get()) : values(app)));
       for (PatchSet.File patch : app.patches().files()) {
         files.put(folder + patch.name(), patch(patch));
       }
@@ -52,13 +59,15 @@ public final class OverlayFiles {
         configMap.files().forEach((name, text) -> files.put(folder + name, text));
       }
     }
-    region
-        .documents()
-        .forEach(
-            (name, value) ->
-                files.put(
-                    region.name() + "/" + name,
-                    Overlays.stamped(region.name(), Comments.HEADER + YamlWriter.write(value))));
+    Map<String, Object> documents = new HashMap<>(region.documents());
+    if (!region.lock().pins().isEmpty()) {
+      documents.put(ChartLock.FILE, region.lock().toValue());
+    }
+    documents.forEach(
+        (name, value) ->
+            files.put(
+                region.name() + "/" + name,
+                Overlays.stamped(region.name(), Comments.HEADER + YamlWriter.write(value))));
     return files;
   }
 
@@ -72,10 +81,19 @@ public final class OverlayFiles {
         resources);
   }
 
-  private String kustomization(AppPlan app, String base) {
-    Map<String, Object> kustomization = listing(List.of(base));
+  /** To pass last to {@code helm upgrade}. */
+  private String values(AppPlan app) {
+    Node values =
+        app.patches().built(app.loaded().releases().get(0).manifest()).at(ChartApp.VALUES);
+    return Comments.HEADER
+        + OverlaySummary.write(app)
+        + yaml(Objects.requireNonNullElse(values.value(), Map.of()));
+  }
+
+  private String kustomization(AppPlan app, Base base) {
+    Map<String, Object> kustomization = listing(List.of(pathToBase.apply(base.tree().path())));
     for (String field : TOP_LEVEL_ONLY) {
-      Object value = app.base().kustomization().get(field).value();
+      Object value = base.kustomization().get(field).value();
       if (value != null) {
         kustomization.put(field, value);
       }

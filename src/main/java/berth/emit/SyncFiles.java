@@ -47,11 +47,16 @@ public final class SyncFiles {
     Map<String, String> files = new HashMap<>();
     for (RegionPlan region : plan.regions()) {
       Optional<Sync> sync = region.region().sync();
-      if (sync.isPresent() && !region.apps().isEmpty()) {
-        renderer.requirePath(sync.get(), inRepository);
+      // A `chart` app is deployed with `helm upgrade`.
+      List<AppPlan> synced =
+          sync.isEmpty()
+              ? List.of()
+              : region.apps().stream().filter(app -> app.base().isPresent()).toList();
+      if (!synced.isEmpty()) {
+        renderer.requirePath(sync.orElseThrow(), inRepository);
         List<String> objects = new ArrayList<>();
-        for (AppPlan app : region.apps()) {
-          objects.add(YamlWriter.write(renderer.object(sync.get(), region.name(), app)));
+        for (AppPlan app : synced) {
+          objects.add(YamlWriter.write(renderer.object(sync.orElseThrow(), region.name(), app)));
         }
         String folder = region.name() + "/" + Overlays.SYNC_FOLDER + "/";
         files.put(folder + FILE, Comments.HEADER + String.join("---\n", objects));
@@ -144,7 +149,7 @@ public final class SyncFiles {
 
   private Object kustomization(
       Sync.Flux flux, boolean prune, Map<String, Object> metadata, String path, AppPlan app) {
-    if (app.base().tree().usesHelm()) {
+    if (app.base().orElseThrow().tree().usesHelm()) {
       refuse(
           app,
           "Flux cannot build a base that has `helmCharts`",
@@ -178,7 +183,7 @@ public final class SyncFiles {
   private Optional<String> targetNamespace(AppPlan app) {
     String namespace = app.app().namespace();
     Optional<Manifest> elsewhere =
-        app.base().manifests().stream()
+        app.loaded().objects().all().stream()
             .filter(
                 object ->
                     object.is("", "Namespace")
@@ -205,7 +210,7 @@ public final class SyncFiles {
   }
 
   private static Optional<Manifest> withoutNamespace(AppPlan app) {
-    return app.base().manifests().stream()
+    return app.loaded().objects().all().stream()
         .filter(object -> object.namespace().isEmpty() && needsNamespace(object))
         .findFirst();
   }

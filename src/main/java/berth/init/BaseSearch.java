@@ -2,8 +2,8 @@ package berth.init;
 
 import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
-import berth.emit.Drift;
 import berth.pipeline.Project;
+import berth.render.GeneratedText;
 import berth.render.kustomize.BaseReader;
 import berth.yaml.Node;
 import berth.yaml.TextFiles;
@@ -89,7 +89,7 @@ final class BaseSearch extends SimpleFileVisitor<Path> {
     try {
       Source source = project.files().read(file);
       Node kustomization = YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(source));
-      return !Drift.isGenerated(source.text())
+      return !GeneratedText.isGenerated(source.text())
           && !kustomization.get("kind").text().equals("Component");
     } catch (Failure broken) {
       return true;

@@ -32,7 +32,7 @@ final class Drafter {
     this.request = request;
     this.diagnostics = diagnostics;
     this.apps = new Apps(project).read(request, diagnostics);
-    this.inventory = Inventory.of(apps);
+    this.inventory = Inventory.of(project, apps);
   }
 
   List<RegionDraft> draft(List<ClusterNode> nodes) {

@@ -6,7 +6,7 @@ import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.model.policy.PolicyShapes;
 import berth.model.policy.Region;
-import berth.pipeline.Build;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.yaml.JsonWriter;
 import java.io.IOException;
@@ -46,7 +46,7 @@ public final class Init {
       Set<String> names = new TreeSet<>();
       regions.forEach(region -> names.add(region.name()));
       List<Diagnostic> diagnostics =
-          new ArrayList<>(Build.despiteErrors(project.withRegions(names)).diagnostics());
+          new ArrayList<>(Pipeline.despiteErrors(project.withRegions(names)).diagnostics());
       diagnostics.addAll(found.list());
       return new Started(
           regions, files.keySet().stream().map(project.files()::name).toList(), diagnostics);
@@ -70,7 +70,7 @@ public final class Init {
   private static Map<Path, String> files(Project project, List<RegionDraft> regions) {
     Diagnostics existing = new Diagnostics();
     List<String> defined =
-        Build.policies(project, existing).regions().stream().map(Region::name).toList();
+        Pipeline.policies(project, existing).regions().stream().map(Region::name).toList();
     for (Diagnostic diagnostic : existing.list()) {
       if (diagnostic.code() == Code.OUTSIDE_PROJECT) {
         throw new Failure(diagnostic);

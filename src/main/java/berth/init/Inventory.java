@@ -1,18 +1,15 @@
 package berth.init;
 
-import berth.compile.Compiler;
-import berth.compile.Plan.AppPlan;
-import berth.compile.check.Judged;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Source;
 import berth.model.policy.Policies;
 import berth.model.policy.PolicyReader;
-import berth.model.policy.Region;
 import berth.model.scheduling.Placement;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
+import berth.pipeline.Pipeline;
+import berth.pipeline.Project;
 import berth.yaml.YamlReader;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,26 +20,14 @@ import java.util.function.Predicate;
 /** The apps' workloads before any rule, as the compiler finds them. */
 record Inventory(Map<String, List<Workload>> byApp) {
   /** Faults are left to the check of the finished policy, which has lines to point at. */
-  static Inventory of(List<AppDraft> apps) {
+  static Inventory of(Project project, List<AppDraft> apps) {
     Map<String, List<Workload>> byApp = new TreeMap<>();
     for (AppDraft app : apps) {
       Diagnostics ignored = new Diagnostics();
       String text = PolicyText.of(RegionDraft.ofApps("survey", List.of(app)));
       Policies policies =
           PolicyReader.read(YamlReader.documents(Source.derivedFrom(app.path(), text)), ignored);
-      List<Workload> workloads = new ArrayList<>();
-      for (Region region : policies.regions()) {
-        for (AppPlan plan :
-            new Compiler(policies)
-                .compile(region, any -> app.base(), ignored)
-                .map(compiled -> compiled.apps())
-                .orElse(List.of())) {
-          for (Judged judged : plan.workloads()) {
-            workloads.add(judged.placed().workload());
-          }
-        }
-      }
-      byApp.put(app.name(), workloads);
+      byApp.put(app.name(), Pipeline.workloads(project, policies, app.base()));
     }
     return new Inventory(byApp);
   }

@@ -44,7 +44,8 @@ final class Namespaces {
         .filter(subject -> subject.get("kind").text().equals("ServiceAccount"))
         .filter(
             subject ->
-                base.find("ServiceAccount", subject.get("name").text(), binding)
+                base.objects()
+                    .find("ServiceAccount", subject.get("name").text(), binding)
                     .filter(account -> account.namespace().isEmpty())
                     .isPresent())
         .map((Node subject) -> subject.get("namespace").text());

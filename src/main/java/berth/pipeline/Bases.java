@@ -6,13 +6,15 @@ import berth.compile.Plan.RegionPlan;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
-import berth.emit.Drift;
 import berth.model.policy.App;
 import berth.model.policy.Region;
+import berth.render.GeneratedText;
 import berth.render.Manifest;
 import berth.render.kustomize.Base;
 import berth.render.kustomize.BaseReader;
 import berth.render.kustomize.SharedBases;
+import berth.work.Attempt;
+import berth.work.Parallel;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,13 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The bases of a run, each read once. */
 final class Bases {
   private final Project project;
   private final BaseReader reader;
-  private final @Nullable SharedBases shared;
+  private final Optional<SharedBases> shared;
   private final Path out;
   private final Map<String, String> keys = new HashMap<>();
   private final Map<String, App> firstUsers = new LinkedHashMap<>();
@@ -40,7 +41,7 @@ final class Bases {
       Project project,
       List<Region> regions,
       Set<String> patchableKinds,
-      @Nullable SharedBases shared,
+      Optional<SharedBases> shared,
       Diagnostics diagnostics) {
     this.shared = shared;
     this.project = project;
@@ -48,7 +49,9 @@ final class Bases {
     this.out = project.realOut();
     for (Region region : regions) {
       for (App app : region.apps()) {
-        firstUsers.putIfAbsent(keys.computeIfAbsent(app.base(), Bases::normalized), app);
+        if (app.install().isEmpty()) {
+          firstUsers.putIfAbsent(keys.computeIfAbsent(app.base(), Bases::normalized), app);
+        }
       }
     }
     List<App> apps = List.copyOf(firstUsers.values());
@@ -70,9 +73,9 @@ final class Bases {
   private Base readBase(App app) {
     project.progress().accept("reading " + app.base());
     Base base =
-        shared == null
+        shared.isEmpty()
             ? reader.read(app.base(), app.position())
-            : reader.read(app.base(), app.position(), shared);
+            : reader.read(app.base(), app.position(), shared.get());
     if (base.tree().folders().stream().anyMatch(out::startsWith)) {
       throw new Failure(
           Code.INVALID_BASE,
@@ -82,7 +85,7 @@ final class Bases {
               + "` would hold its own overlay, which Kustomize takes for a cycle",
           "Move the base into a folder beside " + project.outName() + ".");
     }
-    if (Drift.isGenerated(base.kustomization().position().source().text())) {
+    if (GeneratedText.isGenerated(base.kustomization().position().source().text())) {
       throw new Failure(
           Code.INVALID_BASE,
           app.position(),

@@ -3,6 +3,8 @@ package berth.pipeline;
 import berth.diagnostic.Failure;
 import berth.emit.Drift;
 import berth.emit.Overlays;
+import berth.render.GeneratedText;
+import berth.work.Parallel;
 import berth.yaml.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -114,7 +116,7 @@ public final class OutputFolder {
       String text =
           new String(
               in.readNBytes((int) Math.min(size, TextFiles.MOST_BYTES)), StandardCharsets.UTF_8);
-      return Drift.isGenerated(text) ? text : FOREIGN;
+      return GeneratedText.isGenerated(text) ? text : FOREIGN;
     }
   }
 

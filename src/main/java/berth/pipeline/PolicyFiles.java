@@ -9,6 +9,8 @@ import berth.diagnostic.Source;
 import berth.model.policy.Policies;
 import berth.model.policy.PolicyReader;
 import berth.render.ProjectFiles;
+import berth.work.Attempt;
+import berth.work.Parallel;
 import berth.yaml.Node;
 import berth.yaml.TextFiles;
 import berth.yaml.YamlReader;

@@ -3,6 +3,7 @@ package berth.pipeline;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
+import berth.load.charts.ChartTools;
 import berth.model.policy.Region;
 import berth.render.ProjectFiles;
 import java.nio.file.Files;
@@ -27,8 +28,8 @@ public record Project(
     Path out,
     Set<String> regions,
     Map<String, String> environment,
-    Consumer<String> progress) {
-
+    Consumer<String> progress,
+    ChartOptions charts) {
   public Path root() {
     return files.root();
   }
@@ -40,7 +41,7 @@ public record Project(
   public Project at(Path otherRoot, Consumer<String> fetch) {
     ProjectFiles other = new ProjectFiles(otherRoot, fetch);
     return new Project(
-        other, moved(policies, other), moved(out, other), regions, environment, progress);
+        other, moved(policies, other), moved(out, other), regions, environment, progress, charts);
   }
 
   private Path moved(Path folder, ProjectFiles other) {
@@ -48,7 +49,23 @@ public record Project(
   }
 
   public Project withRegions(Set<String> names) {
-    return new Project(files, policies, out, names, environment, progress);
+    return new Project(files, policies, out, names, environment, progress, charts);
+  }
+
+  /** The same project, with every chart's version resolved anew. */
+  public Project updatingCharts(boolean update) {
+    return new Project(
+        files,
+        policies,
+        out,
+        regions,
+        environment,
+        progress,
+        new ChartOptions(charts.checkout(), update, charts.publishedLocks()));
+  }
+
+  ChartTools chartTools() {
+    return new ChartTools(charts.checkout(), environment);
   }
 
   public boolean covers(String region) {

@@ -7,11 +7,10 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
-import berth.emit.Drift;
-import berth.emit.Overlays;
 import berth.git.Tree;
 import berth.git.TreeEdit;
 import berth.git.TreeEntry;
+import berth.render.GeneratedText;
 import berth.render.kustomize.Base;
 import berth.render.kustomize.PlaintextSecrets;
 import berth.source.InputFiles;
@@ -126,7 +125,7 @@ final class CarriedBases {
 
   private String read(TreeEntry list) throws IOException {
     String text = list.isFile() ? list.text() : "";
-    if (!Drift.isGenerated(text)) {
+    if (!GeneratedText.isGenerated(text)) {
       throw new Failure(
           Code.NOT_OWNED,
           Words.printable(listPath(publication))
@@ -143,7 +142,7 @@ final class CarriedBases {
   }
 
   private String listText() {
-    StringBuilder text = new StringBuilder(Overlays.HEADER);
+    StringBuilder text = new StringBuilder(GeneratedText.HEADER);
     text.append(". The files of bases that it copied here, and may replace or remove.\n");
     listed.forEach(
         (path, id) ->

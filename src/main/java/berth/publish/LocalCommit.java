@@ -66,6 +66,9 @@ final class LocalCommit {
 
   private Changeset plan() throws IOException {
     ObjectId tip = checkout.tip(ref);
+    if (!checkedOut) {
+      publication.project().publishTo(checkout.treeOf(tip));
+    }
     Snapshot source =
         Snapshot.ofWorkTree(
             publication.project(), checkedOut ? tip : checkout.head().getObjectId());

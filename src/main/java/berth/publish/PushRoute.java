@@ -107,6 +107,7 @@ final class PushRoute {
     }
     ObjectId tip = fetch(branch, 1);
     Tree tree = Tree.of(target.reader, tip, (path, commit) -> null);
+    publication.project().publishTo(tree);
     Snapshot source = pushed == null ? unpushedSource(tip) : pushed.fetch();
     Changeset change = new Changeset(publication, source, tip, tree, Changeset.BaseFiles.CARRIED);
     if (!publication.may(Permission.SECRETS)

@@ -44,7 +44,9 @@ final class PushedSource {
           remote.address + " has no branch " + Words.printable(branch),
           "Push the policies with `git push`, or name their branch with --source-branch.");
     }
-    if (last == null || !tip.equals(last.commit())) {
+    if (last == null
+        || !tip.equals(last.commit())
+        || !publication.project().hasLocksOf(last.compilation())) {
       last = compile(tip);
     }
     return last;

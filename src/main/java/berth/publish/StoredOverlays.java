@@ -8,6 +8,7 @@ import berth.emit.Drift;
 import berth.emit.Overlays;
 import berth.git.Tree;
 import berth.git.TreeEntry;
+import berth.render.GeneratedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ final class StoredOverlays {
 
   private static String textIfGenerated(ObjectLoader blob) throws IOException {
     try (InputStream in = blob.openStream()) {
-      if (!Drift.isGenerated(new String(in.readNBytes(HEADER_BYTES), UTF_8))) {
+      if (!GeneratedText.isGenerated(new String(in.readNBytes(HEADER_BYTES), UTF_8))) {
         return NOT_GENERATED;
       }
     }

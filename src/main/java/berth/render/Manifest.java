@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** One object of a base, as Kustomize builds it. One instance serves every region. */
+/** One object, as Kustomize or Helm builds it. */
 public final class Manifest {
   /** A name and a namespace as a patch's target sees them, for which none is {@code default}. */
   public record Address(String name, String namespace) {
@@ -20,8 +20,15 @@ public final class Manifest {
   private final Address current;
   private final Address original;
   private final List<Pointer> fragile;
+  private final String template;
 
   public Manifest(Node node, Address current, Address original, List<Pointer> fragile) {
+    this(node, current, original, fragile, "");
+  }
+
+  private Manifest(
+      Node node, Address current, Address original, List<Pointer> fragile, String template) {
+    this.template = template;
     String apiVersion = node.get("apiVersion").text();
     this.node = node;
     this.group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
@@ -34,6 +41,17 @@ public final class Manifest {
   public static Manifest unmoved(Node node, List<Pointer> fragile) {
     Address address = Address.of(node.get("metadata"));
     return new Manifest(node, address, address, fragile);
+  }
+
+  /** An object that a chart's template makes. */
+  public static Manifest rendered(Node node, String template) {
+    Address address = Address.of(node.get("metadata"));
+    return new Manifest(node, address, address, List.of(), template);
+  }
+
+  /** Such as {@code parent/charts/child/templates/job.yaml}; empty for an object of a base. */
+  public String template() {
+    return template;
   }
 
   public Node node() {

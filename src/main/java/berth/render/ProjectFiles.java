@@ -67,7 +67,8 @@ public final class ProjectFiles {
     }
   }
 
-  private synchronized void fetch(String name) {
+  /** Has a revision export this path from the root, if it has it. */
+  public synchronized void fetch(String name) {
     fetch.accept(name);
   }
 

@@ -4,6 +4,7 @@ import berth.emit.Overlays;
 import berth.git.Checkout;
 import berth.git.Tree;
 import berth.pipeline.Build;
+import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.render.kustomize.Base;
 import berth.render.kustomize.BaseTree;
@@ -55,7 +56,7 @@ public record Compilation(
     Path root = placed.root();
     Set<String> asked = ConcurrentHashMap.newKeySet();
     Project project = placed.at(root, fetch.andThen(asked::add));
-    Build build = Build.of(project);
+    Build build = Pipeline.build(project);
     List<BaseTree> bases = build.bases().stream().map(Base::tree).toList();
     SortedSet<String> files = Links.toBases(root, bases, asked);
     bases.forEach(base -> files.addAll(base.files()));

@@ -35,6 +35,7 @@ public record InputFiles(TrackedProject project, Set<String> read) {
   public static InputFiles of(TrackedProject project, Compilation compilation) {
     Set<String> read = new TreeSet<>(compilation.baseFiles());
     read.addAll(compilation.policyFiles());
+    read.addAll(compilation.build().chartFiles());
     return new InputFiles(project, read);
   }
 

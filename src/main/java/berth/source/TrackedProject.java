@@ -6,11 +6,18 @@ import berth.diagnostic.Words;
 import berth.git.Checkout;
 import berth.git.GitProgram;
 import berth.git.Tree;
+import berth.git.TreeEntry;
+import berth.load.charts.ChartLock;
+import berth.pipeline.ChartOptions;
 import berth.pipeline.PolicyNames;
 import berth.pipeline.Project;
 import berth.render.ProjectFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A project, and the checkout that holds it. Paths have slashes, and links are resolved. */
 public final class TrackedProject {
@@ -19,6 +26,7 @@ public final class TrackedProject {
   private final GitProgram git;
   private final String policies;
   private final String out;
+  private Map<String, String> publishedLocks = Map.of();
 
   public TrackedProject(Project project, Checkout checkout, GitProgram git) {
     this.git = git;
@@ -62,6 +70,24 @@ public final class TrackedProject {
     return path;
   }
 
+  /** Has later compiles obey the chart locks of the branch that gets the overlays. */
+  public void publishTo(Tree target) throws IOException {
+    Map<String, String> locks = new HashMap<>();
+    Tree overlays = target.folder(out());
+    for (TreeEntry region : overlays == null ? List.<TreeEntry>of() : overlays.entries()) {
+      TreeEntry lock = target.find(Tree.join(out(), region.name() + "/" + ChartLock.FILE));
+      if (lock != null && lock.isFile()) {
+        locks.put(region.name(), lock.text());
+      }
+    }
+    publishedLocks = locks;
+  }
+
+  /** Whether a compile obeyed the locks that are published now. */
+  public boolean hasLocksOf(Compilation compilation) {
+    return compilation.project().charts().publishedLocks().equals(publishedLocks);
+  }
+
   /** Whether berth would read this file, given by its path from the folder of policies. */
   boolean isPolicy(String path) {
     boolean inOut = out.startsWith(policies) && Path.of(policies, path).startsWith(out);
@@ -77,6 +103,7 @@ public final class TrackedProject {
         root.resolve(out).normalize(),
         project.regions(),
         project.environment(),
-        project.progress());
+        project.progress(),
+        new ChartOptions(project.charts().checkout(), project.charts().update(), publishedLocks));
   }
 }

@@ -4,6 +4,7 @@ import berth.diagnostic.Words;
 import berth.emit.Drift;
 import berth.emit.OverlaySummary;
 import berth.emit.Overlays;
+import berth.load.charts.ChartLock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -13,6 +14,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a commit of overlays changes, and for which workloads. It compares the summaries in the
@@ -34,14 +37,13 @@ public record CommitMessage(String subject, String body) {
     Map<String, List<String>> regionsByEntry = new LinkedHashMap<>();
     for (String folder : folders) {
       String[] names = folder.split("/", 2);
-      String path = folder + "/" + Overlays.KUSTOMIZATION;
       String entry =
           names.length == 1
-              ? "the gate's configuration\n"
+              ? regionFiles(folder, drift)
               : names[1]
                   + describe(
-                      old.getOrDefault(path, ""),
-                      wanted.files().getOrDefault(path, ""),
+                      summaryIn(folder, old),
+                      summaryIn(folder, wanted.files()),
                       removed.contains(folder));
       regions.add(names[0]);
       regionsByEntry.computeIfAbsent(entry, k -> new ArrayList<>()).add(names[0]);
@@ -66,6 +68,24 @@ public record CommitMessage(String subject, String body) {
             ? "Update placement in " + Words.count(regions.size(), "region")
             : subject,
         body.toString().stripTrailing());
+  }
+
+  private static String summaryIn(String folder, Map<String, String> files) {
+    return files.getOrDefault(
+        folder + "/" + Overlays.KUSTOMIZATION,
+        files.getOrDefault(folder + "/" + Overlays.VALUES, ""));
+  }
+
+  private static String regionFiles(String region, Drift drift) {
+    return Stream.concat(drift.outdated().stream(), drift.leftOver().stream())
+        .filter(path -> Overlays.folderOf(path).equals(region))
+        .map(
+            path ->
+                path.endsWith("/" + ChartLock.FILE)
+                    ? "the pinned charts"
+                    : "the gate's configuration")
+        .sorted()
+        .collect(Collectors.joining(" and ", "", "\n"));
   }
 
   private static String describe(String before, String after, boolean removed) {

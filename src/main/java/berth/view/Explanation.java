@@ -19,6 +19,7 @@ import berth.yaml.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** For one workload: where each of its values comes from, and what each pool says to it. */
 public record Explanation(RegionPlan region, String label, Judged judged) implements Report {
@@ -101,9 +102,22 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     return decision.outcome() == Outcome.KEPT || decision.outcome() == Outcome.ADDED;
   }
 
-  private static String origin(Decision decision) {
+  private Optional<String> route(Decision decision) {
+    Placed placed = judged.placed();
+    return region.apps().stream()
+        .filter(app -> app.name().equals(placed.app()) && decision.outcome() == Outcome.ADDED)
+        .flatMap(app -> app.routeOf(placed.workload(), decision.given().setting()).stream())
+        .findFirst();
+  }
+
+  private String source(Decision decision) {
+    return decision.given().origin()
+        + route(decision).map(route -> ", through " + route).orElse("");
+  }
+
+  private String origin(Decision decision) {
     return "from "
-        + decision.given().origin()
+        + source(decision)
         + switch (decision.outcome()) {
           case KEPT, ADDED -> "";
           case REDUNDANT -> ": it has that already";
@@ -126,7 +140,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
                     field.toString(),
                     Markdown.code(given.setting().toString()),
                     decision.outcome().id(),
-                    Markdown.code(given.origin()),
+                    Markdown.code(source(decision)),
                     Markdown.code(given.position().toString()))));
       }
     }
@@ -151,14 +165,18 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     List<Object> values = new ArrayList<>();
     for (Decision decision : judged.placed().decisions()) {
       SourcedSetting given = decision.given();
-      values.add(
-          DiagnosticData.placed(
-              Nodes.map(
-                  "field", given.setting().field().toString(),
-                  "value", given.setting().toString(),
-                  "outcome", decision.outcome().id(),
-                  "from", given.origin()),
-              given.position()));
+      Map<String, Object> value =
+          Nodes.map(
+              "field",
+              given.setting().field().toString(),
+              "value",
+              given.setting().toString(),
+              "outcome",
+              decision.outcome().id(),
+              "from",
+              given.origin());
+      route(decision).ifPresent(route -> value.put("through", route));
+      values.add(DiagnosticData.placed(value, given.position()));
     }
     Map<String, Object> reasons = Nodes.map();
     for (int i = 0; i < judged.verdicts().size(); i++) {

@@ -111,4 +111,9 @@ public final class Nodes {
     }
     path.remove(path.size() - 1);
   }
+
+  /** Absent or null, or a text, list or map with nothing in it. */
+  public static boolean isEmpty(Node node) {
+    return node.text().isEmpty() && node.items().isEmpty() && node.fields().isEmpty();
+  }
 }

@@ -38,6 +38,7 @@ public final class YamlReader {
 
   private final Source source;
   private final boolean plainOnly;
+  private boolean lastKeyWins;
   private final Parser parser;
   private final Map<String, Anchor> anchors = new HashMap<>();
   private int size;
@@ -72,6 +73,17 @@ public final class YamlReader {
   private static List<Node> documents(Source source, boolean plainOnly) {
     try {
       return new YamlReader(source, plainOnly).readAll();
+    } catch (YAMLException e) {
+      throw new Failure(SyntaxErrors.describe(source, e));
+    }
+  }
+
+  /** As {@link #documents}, but of a repeated key the last counts, and tabs may follow a word. */
+  public static List<Node> asHelmReads(Source source) {
+    YamlReader reader = new YamlReader(TextFiles.withoutTabsOrEscapedSlashes(source), false);
+    reader.lastKeyWins = true;
+    try {
+      return reader.readAll();
     } catch (YAMLException e) {
       throw new Failure(SyntaxErrors.describe(source, e));
     }
@@ -189,7 +201,7 @@ public final class YamlReader {
         merged.addAll(value instanceof Sequence ? value.items() : List.of(value));
       } else if (fields.put(key.written(), value) == null) {
         keys.add(key);
-      } else {
+      } else if (!lastKeyWins) {
         throw duplicate(key, new Mapping(fields, keys, position).positionOf(key.written()));
       }
     }

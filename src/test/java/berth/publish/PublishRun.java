@@ -8,6 +8,7 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.git.Sandbox;
+import berth.pipeline.ChartOptions;
 import berth.pipeline.Project;
 import berth.publish.forge.Forge;
 import berth.render.ProjectFiles;
@@ -147,7 +148,8 @@ public final class PublishRun {
               if (step.startsWith("compiling")) {
                 meanwhile.run();
               }
-            });
+            },
+            new ChartOptions(root, false, Map.of()));
     return new Publisher(project, permissions, dryRun, warnings);
   }
 }

@@ -4,9 +4,9 @@ import static berth.publish.PublishRun.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.diagnostic.Code;
-import berth.emit.Overlays;
 import berth.git.GitHost;
 import berth.git.Sandbox;
+import berth.render.GeneratedText;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.jgit.lib.PersonIdent;
@@ -56,7 +56,7 @@ class PullRequestBranchTest {
     for (String command : script.split("; ", -1)) {
       if (command.startsWith("edit ")) {
         String file = command.equals("edit patch") ? PATCH : "mine";
-        reviewer.write(file, Overlays.HEADER + ", and edited\n").run("add", file);
+        reviewer.write(file, GeneratedText.HEADER + ", and edited\n").run("add", file);
       } else {
         reviewer.run((Object[]) command.split(" ", -1));
       }

@@ -21,7 +21,7 @@ public final class Ownership {
     Map<String, App> owners = new HashMap<>();
     for (Member member : members) {
       App app = member.app();
-      for (Manifest object : member.base().manifests()) {
+      for (Manifest object : member.loaded().objects().all()) {
         String namespace = object.namespace().isEmpty() ? app.namespace() : object.namespace();
         // Apps that share a namespace often each declare it, so that any of them can come first.
         // Where nothing names the namespace, each app's sync may give it another.

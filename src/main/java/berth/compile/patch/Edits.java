@@ -1,5 +1,6 @@
 package berth.compile.patch;
 
+import berth.load.Release;
 import berth.render.Manifest;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -33,7 +34,7 @@ public final class Edits {
     private final Manifest manifest;
     private final Patch patch;
     private final SortedSet<String> reasons = new TreeSet<>();
-    private final Map<String, Patch> values = new TreeMap<>();
+    private final Map<String, ReleaseEdits> releases = new TreeMap<>();
 
     private final Map<String, Node> readAtStart = new HashMap<>();
     private boolean guarded;
@@ -51,11 +52,6 @@ public final class Edits {
       return patch;
     }
 
-    /** Edits to the merged values of one of this object's releases. */
-    public Patch values(String release, Node merged) {
-      return values.computeIfAbsent(release, k -> new Patch(merged));
-    }
-
     /** Fails the build once this value changes, because the overlay holds a copy of it. */
     public void guard(Pointer path) {
       patch.expect(path);
@@ -63,7 +59,7 @@ public final class Edits {
     }
 
     /** By name, the workloads of this object's chart that restart when a value changes. */
-    public Map<String, Node> readAtStart() {
+    Map<String, Node> readAtStart() {
       return readAtStart;
     }
 
@@ -82,6 +78,19 @@ public final class Edits {
 
   public OfObject of(Manifest manifest) {
     return objects.computeIfAbsent(manifest, OfObject::new);
+  }
+
+  public ReleaseEdits of(Release release) {
+    return of(release.manifest())
+        .releases
+        .computeIfAbsent(release.part(), k -> new ReleaseEdits(release));
+  }
+
+  /** Notes that a chart restarts a workload when this value, as edited so far, changes. */
+  public void restarts(Release release, String workload, Pointer value) {
+    of(release.manifest())
+        .readAtStart
+        .put(workload, of(release).values().result().at(release.pathTo(value)));
   }
 
   public void generate(ConfigMap configMap) {

@@ -27,6 +27,19 @@ public final class Patch {
     this.document = document;
   }
 
+  /** With these edits made already. */
+  public static Patch of(Node document, List<Operation> operations) {
+    Patch patch = new Patch(document);
+    patch.operations.addAll(operations);
+    return patch;
+  }
+
+  public Patch copy() {
+    Patch copy = of(result(), operations);
+    copy.applied = applied;
+    return copy;
+  }
+
   public List<Operation> operations() {
     return operations;
   }

@@ -5,6 +5,7 @@ import berth.diagnostic.Failure;
 import berth.render.Manifest;
 import berth.render.kustomize.Base;
 import berth.render.kustomize.Targets;
+import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * An overlay's patches: one file for each distinct edit, aimed at exactly the objects that need it.
@@ -31,35 +33,45 @@ public final class PatchSet {
   public record File(
       String name, List<Manifest> objects, SortedSet<String> reasons, List<Operation> operations) {}
 
+  /**
+   * All that happens to one object.
+   *
+   * @param readAtStart by name, the workloads of its chart that restart when a value changes
+   */
+  public record ObjectPatch(
+      List<Operation> operations, SortedSet<String> reasons, Map<String, Node> readAtStart) {}
+
   /** One entry of the kustomization's {@code patches}. */
   public record Step(String file, Map<String, Object> target) {}
 
-  private final Base base;
-  private final Map<Manifest, Edits.OfObject> byObject;
+  private final Function<Manifest, List<Manifest>> twinsOf;
+  private final Map<Manifest, ObjectPatch> byObject = new HashMap<>();
   private final List<File> files = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private final List<Manifest> fragile = new ArrayList<>();
   private final Set<String> names = new HashSet<>(List.of("kustomization.yaml"));
 
-  private PatchSet(Base base, Map<Manifest, Edits.OfObject> byObject) {
-    this.byObject = byObject;
-    this.base = base;
+  private PatchSet(Function<Manifest, List<Manifest>> twinsOf) {
+    this.twinsOf = twinsOf;
   }
 
   /** Throws a {@link Failure} if no target can tell an object from its twin. */
-  public static PatchSet of(Base base, List<Edits.OfObject> edits) {
+  public static PatchSet of(Optional<Base> base, List<Edits.OfObject> edits) {
+    PatchSet set = new PatchSet(base.isPresent() ? base.get()::twinsOf : object -> List.of());
     Map<Manifest, Edits.OfObject> byObject = new HashMap<>();
     for (Edits.OfObject edit : edits) {
       byObject.put(edit.manifest(), edit);
+      set.byObject.put(
+          edit.manifest(),
+          new ObjectPatch(edit.patch().operations(), edit.reasons(), edit.readAtStart()));
     }
     Map<String, List<Edits.OfObject>> alike = new LinkedHashMap<>();
-    for (Manifest manifest : base.manifests()) {
+    for (Manifest manifest : base.isPresent() ? base.get().manifests() : List.<Manifest>of()) {
       Edits.OfObject edit = byObject.get(manifest);
       if (edit != null) {
         alike.computeIfAbsent(edit.patch().fingerprint(), k -> new ArrayList<>()).add(edit);
       }
     }
-    PatchSet set = new PatchSet(base, byObject);
     for (List<Edits.OfObject> group : alike.values()) {
       set.addGroup(group);
     }
@@ -80,7 +92,7 @@ public final class PatchSet {
       boolean selfContained = hitsOnlyItself(manifests(bucket));
       List<Edits.OfObject> clean = new ArrayList<>();
       for (Edits.OfObject edit : bucket) {
-        if (selfContained || base.twinsOf(edit.manifest()).isEmpty()) {
+        if (selfContained || twinsOf.apply(edit.manifest()).isEmpty()) {
           clean.add(edit);
         } else {
           addAroundTwins(edit);
@@ -101,7 +113,7 @@ public final class PatchSet {
 
   private boolean hitsOnlyItself(List<Manifest> objects) {
     for (Manifest object : objects) {
-      if (!objects.containsAll(base.twinsOf(object))) {
+      if (!objects.containsAll(twinsOf.apply(object))) {
         return false;
       }
     }
@@ -112,8 +124,8 @@ public final class PatchSet {
   private void addAroundTwins(Edits.OfObject edit) {
     Manifest object = edit.manifest();
     addMarkerFiles();
-    for (Manifest twin : base.twinsOf(object)) {
-      if (base.twinsOf(twin).contains(object)) {
+    for (Manifest twin : twinsOf.apply(object)) {
+      if (twinsOf.apply(twin).contains(object)) {
         throw new Failure(
             Code.INEXACT_PATCH,
             object.node().position(),
@@ -125,7 +137,7 @@ public final class PatchSet {
             "Give one of them another name in its source file.");
       }
       rewrite(twin);
-      base.twinsOf(twin).forEach(this::rewrite);
+      twinsOf.apply(twin).forEach(this::rewrite);
       steps.add(new Step("twin-mark.yaml", Targets.of(List.of(twin))));
     }
     List<Operation> operations = new ArrayList<>();
@@ -204,8 +216,15 @@ public final class PatchSet {
   }
 
   /** Empty for an object that the overlay leaves alone. */
-  public Optional<Edits.OfObject> editsOf(Manifest object) {
+  public Optional<ObjectPatch> patchOf(Manifest object) {
     return Optional.ofNullable(byObject.get(object));
+  }
+
+  /** The object as the overlay builds it. */
+  public Node built(Manifest object) {
+    return patchOf(object)
+        .map(patch -> Patch.of(object.node(), patch.operations()).result())
+        .orElse(object.node());
   }
 
   public List<Step> steps() {

@@ -29,6 +29,11 @@ public record Delivery(
     Proof proof,
     Diagnostics diagnostics) {
 
+  /** For carriers inside a release, whose workloads the plan knows under other instances. */
+  public Delivery within(Map<Workload, Placed> inner, Edits target) {
+    return new Delivery(region, app, gating, inner, target, proof, diagnostics);
+  }
+
   public Placed placed(Workload workload) {
     return Objects.requireNonNull(results.get(workload));
   }

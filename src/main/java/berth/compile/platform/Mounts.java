@@ -2,7 +2,7 @@ package berth.compile.platform;
 
 import berth.compile.patch.Patch;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -98,7 +98,7 @@ public record Mounts(Manifest owner, int index) {
     return Optional.ofNullable(nearest);
   }
 
-  public Optional<ConfigFile> configFile(String path, Base base) {
+  public Optional<ConfigFile> configFile(String path, Manifests objects) {
     return providing(path)
         .flatMap(
             mount -> {
@@ -112,7 +112,8 @@ public record Mounts(Manifest owner, int index) {
                       .map(item -> item.get("key").text())
                       .findFirst()
                       .orElse(inVolume);
-              return base.find("ConfigMap", source.get("name").text(), owner)
+              return objects
+                  .find("ConfigMap", source.get("name").text(), owner)
                   .map(found -> new ConfigFile(found, key));
             })
         .filter(file -> file.content().isPresent());

@@ -1,7 +1,8 @@
 package berth.compile.platform;
 
-import berth.compile.helm.Release;
+import berth.load.Release;
 import berth.model.workload.PlatformRole;
+import berth.model.workload.Workload;
 import berth.render.Manifest;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,17 @@ public interface Platform {
     return List.of();
   }
 
-  /** All pods of a release, if its chart is the platform's. */
+  /** The same for the objects of a rendered release, whose workloads are {@code pods}. */
+  default List<Carrier> runtimePodsOf(Release release, List<Workload> pods, Survey survey) {
+    return List.of();
+  }
+
+  /** Whether {@link #chartPods} is right for a chart in this version, range or none. */
+  default boolean knowsChart(String name, String version) {
+    return false;
+  }
+
+  /** All pods of a release that is not rendered, if its chart is the platform's. */
   default List<Carrier> chartPods(Release release, Survey survey) {
     return List.of();
   }

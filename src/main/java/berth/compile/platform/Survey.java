@@ -3,7 +3,7 @@ package berth.compile.platform;
 import berth.diagnostic.Diagnostics;
 import berth.model.policy.Glob;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import java.util.List;
 import java.util.Set;
 
@@ -16,7 +16,7 @@ import java.util.Set;
  * @param onyxiaRoles the roles that the region gives placement of their own
  */
 public record Survey(
-    Base base,
+    Manifests objects,
     String namespace,
     List<Glob> profileGlobs,
     Set<String> onyxiaRoles,
@@ -25,5 +25,10 @@ public record Survey(
   /** Where the object is deployed; empty if nothing says. */
   public String namespaceOf(Manifest manifest) {
     return manifest.namespace().isEmpty() ? namespace : manifest.namespace();
+  }
+
+  /** The same search, among the objects of a release, with diagnostics of its own. */
+  public Survey of(Manifests rendered, String releaseNamespace) {
+    return new Survey(rendered, releaseNamespace, profileGlobs, onyxiaRoles, new Diagnostics());
   }
 }

@@ -81,4 +81,12 @@ public final class VersionCeiling implements Comparable<VersionCeiling> {
   public int compareTo(VersionCeiling other) {
     return Arrays.compare(numbers, other.numbers);
   }
+
+  /** Whether a version, a range or no text at all allows some version before this one. */
+  public static boolean startsBelow(String range, String version) {
+    Matcher first = Pattern.compile("^[>=~^v\\s]*(\\d{1,6}(\\.\\d{1,6}){0,2})").matcher(range);
+    return !first.find()
+        || of((first.group(1) + ".0.0").replaceFirst("^((\\d+\\.){2}\\d+).*", "$1"))
+            .isBelow(version);
+  }
 }

@@ -32,7 +32,7 @@ final class RuleIndex {
   /** In the region's order, which is that of rank. */
   List<Rule> applyingTo(Subject subject) {
     BitSet candidates = (BitSet) unnamed.clone();
-    for (String name : subject.workload().id().names()) {
+    for (String name : Aspect.NAMES.of(subject)) {
       for (int index : byName.getOrDefault(name, List.of())) {
         candidates.set(index);
       }

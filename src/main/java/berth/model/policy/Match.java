@@ -6,12 +6,14 @@ import berth.diagnostic.Position;
 import berth.model.scheduling.LabelSelector;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
+import berth.model.workload.WorkloadId;
 import berth.yaml.Node;
 import berth.yaml.shape.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Picks workloads. Every criterion must hold, each by any of its globs. */
 public record Match(List<Criterion> criteria, LabelSelector labels, Position position) {
@@ -55,12 +57,18 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
       return field;
     }
 
+    private List<String> of(WorkloadId id) {
+      return this == KINDS ? List.of(id.kind()) : id.names();
+    }
+
     public List<String> of(Subject subject) {
       Workload workload = subject.workload();
       return switch (this) {
         case APPS -> List.of(subject.app());
-        case KINDS -> List.of(workload.id().kind());
-        case NAMES -> workload.id().names();
+        case KINDS, NAMES ->
+            workload.aliases().isEmpty()
+                ? of(workload.id())
+                : identities(workload).flatMap(id -> of(id).stream()).toList();
         case NAMESPACES -> List.of(workload.id().namespaceOrDefault());
         case ROLES -> subject.platformRole().roles();
         case PROFILES -> workload.profile().names();
@@ -93,7 +101,20 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
         return false;
       }
     }
-    return labels.selects(subject.workload().labels());
+    Workload workload = subject.workload();
+    return labels.selects(workload.labels())
+        && (workload.aliases().isEmpty() || identities(workload).anyMatch(this::fits));
+  }
+
+  private static Stream<WorkloadId> identities(Workload workload) {
+    return Stream.concat(Stream.of(workload.id()), workload.aliases().stream());
+  }
+
+  /** A kind and a name must be of one identity: a release's name is not each Deployment's. */
+  private boolean fits(WorkloadId id) {
+    return Stream.of(Aspect.KINDS, Aspect.NAMES)
+        .allMatch(
+            aspect -> globs(aspect).isEmpty() || Glob.anyMatches(globs(aspect), aspect.of(id)));
   }
 
   public static boolean anyPicks(List<Match> matches, Subject subject) {

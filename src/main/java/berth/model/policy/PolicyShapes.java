@@ -30,7 +30,7 @@ public final class PolicyShapes {
   static final List<String> KINDS = List.of(REGION, POLICY, WORKLOAD_KIND);
 
   private static final Fields SHARED =
-      new Fields()
+      ChartSettings.addTo(new Fields())
           .optional("nodeSelector", LABELS, "For every pod of the region.")
           .optional("tolerations", TOLERATIONS, "For every pod of the region.")
           .optional("nodeAffinity", NODE_AFFINITY, "For every pod of the region.")

@@ -19,4 +19,5 @@ public record Region(
     List<Match> recreate,
     OnyxiaForms onyxia,
     Optional<Sync> sync,
+    ChartSettings charts,
     Position position) {}

@@ -73,6 +73,7 @@ final class RegionMerger {
         sync.get("sync").isNull()
             ? Optional.empty()
             : Optional.of(Sync.read(sync.get("sync"), sync.positionOf("sync"))),
+        ChartSettings.read(field -> deciding(field).spec().get(field)),
         own.name().position());
   }
 

@@ -26,6 +26,7 @@ import java.util.Set;
 public record ReleaseHints(
     String chart,
     Pointer valuesAt,
+    boolean render,
     boolean onlyInlinePlacement,
     List<ChartPod> pods,
     boolean runsNoPods,
@@ -33,12 +34,16 @@ public record ReleaseHints(
 
   static final Shape SHAPE =
       new Fields()
+          .optional(
+              "render",
+              FLAG,
+              "`false`: write the description as given, and count the release as unproved.")
           .optional("chart", LINE, "The chart's name, where the release does not show it.")
           .optional("valuesAt", PATH, "Where the chart's values are, when another chart wraps it.")
           .optional(
               "onlyInlinePlacement",
               FLAG,
-              "Promises that value files and `valuesFrom` set nothing about placement.")
+              "Promises that the values which berth cannot read neither add pods nor place them.")
           .optional(
               "pods",
               new ListOf(
@@ -49,8 +54,8 @@ public record ReleaseHints(
                       .optional("affinity", PATH, "The value that holds its `affinity`.")
                       .optional("daemonSet", FLAG, "Whether a DaemonSet runs it."),
                   true),
-              "For a chart that berth does not know: where each of its pods takes its placement."
-                  + " `[]` says that it runs none.")
+              "The pods that a chart starts later, or all those of one that is not rendered. `[]`"
+                  + " says that there are none.")
           .agreeing(ReleaseHints::check);
 
   /** A pod of a chart, and the values that place it. */
@@ -64,6 +69,7 @@ public record ReleaseHints(
     return new ReleaseHints(
         node.get("chart").text(),
         Pointer.parse(node.get("valuesAt").text()),
+        node.get("render").flag().orElse(true),
         node.get("onlyInlinePlacement").isTrue(),
         node.get("pods").items().stream().map(ReleaseHints::pod).toList(),
         node.get("pods").isPresent() && node.get("pods").items().isEmpty(),

@@ -22,6 +22,7 @@ public final class Workload {
   private final Placement placement;
   private final Position position;
   private final boolean dormant;
+  private final List<WorkloadId> aliases;
 
   /** Without a pod, the workload is one that berth cannot see into. */
   public Workload(
@@ -32,7 +33,7 @@ public final class Workload {
       Optional<Pod> pod,
       List<SourcedSetting> given,
       Position position) {
-    this(id, labels, platformRole, profile, pod, given, position, false);
+    this(id, labels, platformRole, profile, pod, given, position, false, List.of());
   }
 
   private Workload(
@@ -43,7 +44,9 @@ public final class Workload {
       Optional<Pod> pod,
       List<SourcedSetting> given,
       Position position,
-      boolean dormant) {
+      boolean dormant,
+      List<WorkloadId> aliases) {
+    this.aliases = aliases;
     this.dormant = dormant;
     this.id = id;
     this.labels = labels;
@@ -57,7 +60,22 @@ public final class Workload {
 
   /** The same workload, which starts no pod as its base stands. */
   public Workload dormant() {
-    return new Workload(id, labels, platformRole, profile, pod, given, position, true);
+    return new Workload(id, labels, platformRole, profile, pod, given, position, true, aliases);
+  }
+
+  /** The same pods, as part of a Helm release. */
+  public Workload within(
+      List<WorkloadId> releaseIds,
+      Map<String, String> allLabels,
+      List<SourcedSetting> traced,
+      Position release) {
+    return new Workload(
+        id, allLabels, platformRole, profile, pod, traced, release, dormant, releaseIds);
+  }
+
+  /** What else a match may call it: its release, and that release's described pods. */
+  public List<WorkloadId> aliases() {
+    return aliases;
   }
 
   /** A dormant workload is placed like any other, and needs no pool. */

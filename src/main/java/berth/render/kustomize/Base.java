@@ -3,29 +3,23 @@ package berth.render.kustomize;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.render.Manifest;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** What a folder with a kustomization builds. It is read once, however many regions use it. */
 public final class Base {
   private final BaseTree tree;
-  private final List<Manifest> manifests;
+  private final Manifests objects;
   private final Map<String, List<Manifest>> byKindAndName = new HashMap<>();
 
   Base(BaseTree tree, List<Manifest> manifests) {
     this.tree = tree;
-    this.manifests = new ArrayList<>(manifests);
-    this.manifests.sort(
-        Comparator.comparing(Manifest::kind)
-            .thenComparing(Manifest::name)
-            .thenComparing(Manifest::namespace)
-            .thenComparing(Manifest::group));
-    for (Manifest manifest : this.manifests) {
+    this.objects = new Manifests(manifests);
+    for (Manifest manifest : objects.all()) {
       requireApiVersion(manifest);
       index(manifest, manifest.current().name());
       if (!manifest.original().name().equals(manifest.current().name())) {
@@ -56,28 +50,17 @@ public final class Base {
     return tree;
   }
 
-  /** In the order of kind, name and namespace, so that the order of its files changes nothing. */
+  public Manifests objects() {
+    return objects;
+  }
+
   public List<Manifest> manifests() {
-    return manifests;
+    return objects.all();
   }
 
   /** The top kustomization. */
   public Node kustomization() {
     return tree.kustomization();
-  }
-
-  /** A core object that another refers to by name, within its namespace. */
-  public Optional<Manifest> find(String kind, String name, Manifest referrer) {
-    for (Manifest manifest : manifests) {
-      boolean near =
-          manifest.namespace().equals(referrer.namespace())
-              || manifest.namespace().isEmpty()
-              || referrer.namespace().isEmpty();
-      if (near && manifest.is("", kind) && manifest.name().equals(name)) {
-        return Optional.of(manifest);
-      }
-    }
-    return Optional.empty();
   }
 
   /**

@@ -28,7 +28,7 @@ public final class BaseReader {
   public BaseReader(
       ProjectFiles project, Map<String, String> environment, Set<String> patchableKinds) {
     this.project = project;
-    this.kustomize = new Kustomize(project, environment);
+    this.kustomize = new Kustomize(environment);
     this.patchableKinds = new TreeSet<>(patchableKinds);
   }
 
@@ -91,7 +91,7 @@ public final class BaseReader {
   private List<Manifest> render(BaseTree tree, Position at) {
     try {
       Map<String, Object> everyKind = Nodes.map("kind", String.join("|", patchableKinds));
-      return kustomize.build(tree, List.of(Probe.on(everyKind)), at).stream()
+      return kustomize.build(project, tree, List.of(Probe.on(everyKind)), at).stream()
           .map(Probe::read)
           .toList();
     } catch (Failure failure) {
@@ -105,7 +105,7 @@ public final class BaseReader {
   /** Either the base is broken, as a bare build will say, or some object takes no patch at all. */
   private List<Manifest> renderAroundUnpatchable(BaseTree tree, Position at) {
     List<Map<String, Object>> probes = new ArrayList<>();
-    for (Node object : kustomize.build(tree, List.of(), at)) {
+    for (Node object : kustomize.build(project, tree, List.of(), at)) {
       Manifest manifest = Manifest.unmoved(object, List.of());
       if (patchableKinds.contains(manifest.kind()) && FragileValues.anywhere(object).isEmpty()) {
         Map<String, Object> target = Targets.of(List.of(manifest));
@@ -116,7 +116,7 @@ public final class BaseReader {
       }
     }
     List<Manifest> manifests = new ArrayList<>();
-    for (Node object : kustomize.build(tree, probes, at)) {
+    for (Node object : kustomize.build(project, tree, probes, at)) {
       Manifest manifest = Probe.read(object);
       List<Pointer> fragile = FragileValues.anywhere(manifest.node());
       manifests.add(fragile.isEmpty() ? manifest : Manifest.unmoved(manifest.node(), fragile));
@@ -126,6 +126,6 @@ public final class BaseReader {
 
   /** Errors for each of these objects that a patch would change in more than it says. */
   public List<Diagnostic> checkRewrites(Base base, List<Manifest> patched, Position at) {
-    return RewriteCheck.run(kustomize, base, patched, at);
+    return RewriteCheck.run(kustomize, project, base, patched, at);
   }
 }

@@ -10,12 +10,19 @@ final class Documents {
 
   /** A CRD's schema can take megabytes, and says nothing about where pods run. */
   static Node slim(Node object) {
-    return object.get("kind").text().equals("CustomResourceDefinition")
-        ? without(object, "spec")
-        : object;
+    if (!object.get("kind").text().equals("CustomResourceDefinition")) {
+      return object;
+    }
+    Node slim = without(object, Pointer.of("spec", "validation"));
+    for (int i = 0; i < object.get("spec", "versions").items().size(); i++) {
+      slim = without(slim, Pointer.of("spec", "versions", Integer.toString(i), "schema"));
+    }
+    return slim;
   }
 
-  static Node without(Node object, String field) {
-    return Nodes.with(object, Pointer.of(field), new Node.Missing(object.position()));
+  static Node without(Node object, Pointer field) {
+    return object.at(field) instanceof Node.Missing
+        ? object
+        : Nodes.with(object, field, new Node.Missing(object.position()));
   }
 }

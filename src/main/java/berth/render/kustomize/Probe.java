@@ -4,6 +4,7 @@ import berth.render.Manifest;
 import berth.render.Manifest.Address;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import berth.yaml.Pointer;
 import java.util.List;
 import java.util.Map;
 
@@ -35,7 +36,7 @@ final class Probe {
         new Address(
             firstOf(annotations.get(NOTES + "previousNames").textOr(current.name())),
             firstOf(annotations.get(NOTES + "previousNamespaces").textOr(current.namespace())));
-    Node bare = Documents.without(object, FIELD);
+    Node bare = Documents.without(object, Pointer.of(FIELD));
     return new Manifest(bare, current, original, FragileValues.inBuild(bare, annotations));
   }
 

@@ -5,6 +5,7 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.render.Manifest;
+import berth.render.ProjectFiles;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -19,7 +20,8 @@ final class RewriteCheck {
 
   private RewriteCheck() {}
 
-  static List<Diagnostic> run(Kustomize kustomize, Base base, List<Manifest> patched, Position at) {
+  static List<Diagnostic> run(
+      Kustomize kustomize, ProjectFiles project, Base base, List<Manifest> patched, Position at) {
     List<Map<String, Object>> probes = new ArrayList<>();
     for (Manifest manifest : patched) {
       probes.add(Probe.on(Targets.of(List.of(manifest))));
@@ -27,8 +29,8 @@ final class RewriteCheck {
     List<Node> before = List.of();
     List<Node> after = List.of();
     try {
-      before = kustomize.build(base.tree(), List.of(), at);
-      after = kustomize.build(base.tree(), probes, at);
+      before = kustomize.build(project, base.tree(), List.of(), at);
+      after = kustomize.build(project, base.tree(), probes, at);
     } catch (Failure failure) {
       boolean patchFails = failure.is(Code.KUSTOMIZE_FAILED) && !before.isEmpty();
       if (!patchFails) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.render.Manifest;
 import berth.render.ProjectFiles;
+import berth.work.Memo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,32 +14,20 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lets the revisions of one run build a base once, where they have the same files for it. */
 public final class SharedBases {
-  private final Map<List<Object>, AtomicReference<List<Manifest>>> built =
-      new ConcurrentHashMap<>();
+  private final Memo<List<Object>, List<Manifest>> built = new Memo<>();
 
   /** A failure is not kept, because it points into the policies of one revision. */
   List<Manifest> manifests(
       ProjectFiles project, BaseTree tree, Set<String> kinds, Supplier<List<Manifest>> build) {
     List<String> folders = tree.folders().stream().map(project::name).toList();
-    AtomicReference<List<Manifest>> slot =
-        built.computeIfAbsent(
-            List.of(folders, kinds, digest(project, tree)), key -> new AtomicReference<>());
-    synchronized (slot) {
-      List<Manifest> known = slot.get();
-      List<Manifest> manifests = known == null ? build.get() : known;
-      slot.set(manifests);
-      return manifests;
-    }
+    return built.get(List.of(folders, kinds, digest(project, tree)), build);
   }
 
   /** Of all that Kustomize may read, which can be more than the files that berth saw named. */

@@ -72,6 +72,14 @@ sealed interface Change {
    */
   record Value(Setting.Field field, String value, boolean inBase, List<String> rules) {}
 
+  /** A release gets another chart, or another version of it. Both are as "name version". */
+  record ChartUpgrade(String app, String release, String before, String after) implements Change {
+    @Override
+    public boolean isAlert() {
+      return false;
+    }
+  }
+
   /** Gained and lost are labels and taints, as in "label disk=ssd". */
   record Pool(String name, Status status, List<String> gained, List<String> lost)
       implements Change {

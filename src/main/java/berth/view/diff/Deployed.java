@@ -1,19 +1,18 @@
 package berth.view.diff;
 
+import berth.compile.PlacedRelease;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Judged;
-import berth.compile.helm.Releases;
 import berth.compile.patch.Edits;
+import berth.compile.patch.PatchSet;
 import berth.compile.platform.Restart;
 import berth.compile.resolve.Placed;
-import berth.diagnostic.Position;
 import berth.model.scheduling.Verdict;
 import berth.model.workload.WorkloadId;
 import berth.render.Manifest;
 import berth.yaml.Node;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +28,11 @@ record Deployed(
 
   /** An app's workloads, each under a key that is the same in every revision. */
   static Map<List<Object>, Deployed> allOf(RegionPlan region, AppPlan app) {
-    // By identity, because all the objects that Kustomize renders have equal positions.
-    IdentityHashMap<Position, Manifest> objects = new IdentityHashMap<>();
-    app.base().manifests().forEach(object -> objects.put(object.node().position(), object));
     Map<List<Object>, Deployed> all = new LinkedHashMap<>();
     List<String> labels = app.labels();
     for (int i = 0; i < labels.size(); i++) {
       Judged judged = app.workloads().get(i);
-      Manifest object = objects.get(judged.placed().workload().position());
+      Manifest object = app.objects().get(judged.placed().workload());
       Deployed one = new Deployed(region, app, labels.get(i), judged, Optional.ofNullable(object));
       // Kinds of two groups, or two templates of one object, can have the same name.
       int twin = 0;
@@ -68,8 +64,18 @@ record Deployed(
     return judged.verdicts().isEmpty() ? Optional.empty() : Optional.of(names);
   }
 
+  /** Whether berth has only the object of its release, and not its own. */
   boolean isInRelease() {
-    return object.filter(Releases::installs).isPresent();
+    return app.loaded().releases().stream()
+        .anyMatch(release -> object.equals(Optional.of(release.manifest())));
+  }
+
+  private Optional<PlacedRelease> rendered() {
+    return object.flatMap(
+        own ->
+            app.rendered().stream()
+                .filter(release -> release.objects().containsKey(own))
+                .findFirst());
   }
 
   /** Its object as the base has it. */
@@ -79,7 +85,10 @@ record Deployed(
 
   /** Its object as the overlay builds it. */
   Node built() {
-    return edits().map(edits -> edits.patch().result()).orElseGet(this::inBase);
+    return rendered()
+        .map(release -> release.objects().get(object.orElseThrow()))
+        .or(() -> object.map(app.patches()::built))
+        .orElseGet(this::nothing);
   }
 
   /** The part of its object whose change makes new pods; missing where that is not known. */
@@ -111,8 +120,11 @@ record Deployed(
     return all;
   }
 
-  private Optional<Edits.OfObject> edits() {
-    return object.flatMap(app.patches()::editsOf);
+  private Optional<PatchSet.ObjectPatch> edits() {
+    return rendered()
+        .map(placed -> placed.release().manifest())
+        .or(() -> object)
+        .flatMap(app.patches()::patchOf);
   }
 
   private Node nothing() {

@@ -39,6 +39,18 @@ final class DiffJson {
       return Nodes.map("type", "overlay", "app", overlay.app(), "status", id(overlay.status()));
     } else if (change instanceof Change.Workloads workloads) {
       return workloads(workloads);
+    } else if (change instanceof Change.ChartUpgrade chart) {
+      return Nodes.map(
+          "type",
+          "chart",
+          "app",
+          chart.app(),
+          "release",
+          chart.release(),
+          "before",
+          chart.before(),
+          "after",
+          chart.after());
     } else if (change instanceof Change.Pool pool) {
       return withLists(
           Nodes.map("type", "pool", "pool", pool.name(), "status", id(pool.status())),

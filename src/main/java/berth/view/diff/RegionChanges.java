@@ -1,5 +1,6 @@
 package berth.view.diff;
 
+import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.RegionPool;
@@ -28,6 +29,7 @@ final class RegionChanges {
   static List<Change> between(
       Optional<RegionPlan> before, Optional<RegionPlan> after, Status whenNew) {
     RegionChanges region = new RegionChanges(whenNew);
+    Lists.pair(charts(before), charts(after), region::compareChart);
     Lists.pair(apps(before), apps(after), region::compareApp);
     if (after.isPresent()) {
       Lists.pair(pools(before), pools(after), region::comparePool);
@@ -45,6 +47,28 @@ final class RegionChanges {
     region.ifPresent(
         plan -> plan.apps().forEach(app -> apps.put(app.name(), Deployed.allOf(plan, app))));
     return apps;
+  }
+
+  /** By {@code app/release}. */
+  private static Map<String, String> charts(Optional<RegionPlan> region) {
+    Map<String, String> charts = new TreeMap<>();
+    for (AppPlan app : region.map(RegionPlan::apps).orElse(List.of())) {
+      app.loaded()
+          .releases()
+          .forEach(
+              release ->
+                  charts.put(
+                      app.name() + "/" + release.key(),
+                      (release.chart() + " " + release.version()).strip()));
+    }
+    return charts;
+  }
+
+  private void compareChart(String release, Optional<String> before, Optional<String> after) {
+    if (before.isPresent() && after.isPresent() && !before.equals(after)) {
+      String[] names = release.split("/", 2);
+      changes.add(new Change.ChartUpgrade(names[0], names[1], before.get(), after.get()));
+    }
   }
 
   private static Map<String, RegionPool> pools(Optional<RegionPlan> region) {

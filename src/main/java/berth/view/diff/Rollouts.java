@@ -75,7 +75,10 @@ final class Rollouts {
     }
     Node spec = after.built().get("spec");
     Node annotations = after.built().get("metadata", "annotations");
-    if (Recreation.runsAsHook(annotations, after.region().region())) {
+    if (after
+        .object()
+        .filter(object -> Recreation.runsAsHook(object, after.region().region()))
+        .isPresent()) {
       return Effect.HOOK;
     }
     if (after.object().map(Manifest::group).filter(BUILT_IN_GROUPS::contains).isEmpty()) {

@@ -102,6 +102,14 @@ record Wording(Diff diff, UnaryOperator<String> quote) {
           + ": "
           + names(workloads.names(), most)
           + state(workloads.status());
+    } else if (change instanceof Change.ChartUpgrade chart) {
+      return quote.apply(chart.app())
+          + ": the chart of "
+          + quote.apply(chart.release())
+          + " goes from "
+          + quote.apply(chart.before())
+          + " to "
+          + quote.apply(chart.after());
     } else if (change instanceof Change.Pool pool) {
       return "pool " + quote.apply(pool.name()) + state(pool.status());
     } else if (change instanceof Change.StartupTaints taints) {

@@ -1,13 +1,12 @@
 package berth.compile.platform.charts;
 
-import berth.compile.helm.Release;
 import berth.compile.patch.PlacementPatch;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.model.policy.Match;
+import berth.load.Release;
 import berth.model.policy.PodFields;
 import berth.model.policy.ReleaseHints.ChartPod;
 import berth.model.scheduling.Pod;
@@ -31,24 +30,23 @@ import java.util.Set;
 /**
  * Pods of a chart, placed through the inline values of its release.
  *
- * @param defaultsKnown whether the chart is known to have no tolerations of its own in those values
+ * @param defaultsKnown whether the release's values show all that the chart has in them
  */
 public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown)
     implements Carrier {
   /** A workload, and the values that place it. */
   public record Slot(Workload workload, PodFields fields) {}
 
-  /** The pods that the app describes, or else the release as one that berth cannot see into. */
-  public static Carrier asDescribed(Release release) {
+  /** The pods that the app describes. */
+  public static ChartPods described(Release release, List<ChartPod> pods, boolean rendered) {
     List<Slot> slots = new ArrayList<>();
-    for (ChartPod pod : release.hints().pods()) {
+    for (ChartPod pod : pods) {
       WorkloadId id =
           new WorkloadId(release.manifest().kind(), release.namespace(), release.key(), pod.name());
-      slots.add(slot(release, id, PlatformRole.NONE, Pod.plain(pod.daemon()), pod.fields()));
+      PodFields fields = rendered ? pod.fields().under(release.hints().valuesAt()) : pod.fields();
+      slots.add(slot(release, id, PlatformRole.NONE, Pod.plain(pod.daemon()), fields));
     }
-    return slots.isEmpty() && !release.hints().runsNoPods()
-        ? OpaqueRelease.of(release)
-        : new ChartPods(release, slots, false);
+    return new ChartPods(release, slots, rendered);
   }
 
   /** A pod that has in these values all the placement that it has. */
@@ -72,9 +70,7 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
   public void write(Delivery delivery) {
     List<Pointer> values = slots.stream().flatMap(slot -> slot.fields().all().stream()).toList();
     HiddenValues.check(release, values, delivery.placed(workloads()), delivery);
-    if (!defaultsKnown) {
-      leaveUnproved(delivery);
-    }
+
     Map<String, Placed> writers = new HashMap<>();
     for (Slot slot : slots) {
       Placed placed = delivery.placed(slot.workload());
@@ -97,27 +93,11 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
       if (!changes.isEmpty()) {
         protectChartDefault(slot, placed, changes, delivery);
         PlacementPatch.write(
-            release.patch(delivery.edits()),
+            delivery.edits().of(release).values(),
             slot.fields().under(release.pathTo(Pointer.ROOT)),
             changes);
         delivery.explain(release.manifest(), placed.changes());
       }
-    }
-  }
-
-  /** A description may leave out pods, and does not show the chart's defaults. */
-  private void leaveUnproved(Delivery delivery) {
-    Diagnostic why =
-        Diagnostic.of(
-            Code.UNSEEN_PLACEMENT,
-            release.hints().position(),
-            "berth knows its pods from the app's description alone, so they are unproved",
-            "Render the chart into the base, or with Kustomize's `helmCharts`.");
-    for (Workload workload :
-        slots.isEmpty() ? List.of(OpaqueRelease.of(release).workload()) : workloads()) {
-      delivery
-          .proof()
-          .leaveOut(new Match.Subject(delivery.app().name(), workload, PlatformRole.NONE), why);
     }
   }
 

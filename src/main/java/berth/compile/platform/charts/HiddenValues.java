@@ -1,11 +1,11 @@
 package berth.compile.platform.charts;
 
-import berth.compile.helm.Release;
-import berth.compile.helm.Release.OtherValues;
 import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.load.Release;
+import berth.load.UnreadValues;
 import berth.yaml.Pointer;
 import java.util.List;
 
@@ -19,7 +19,7 @@ public final class HiddenValues {
     boolean changes = placed.stream().anyMatch(one -> !one.changes().isEmpty());
     boolean refused =
         changes || placed.stream().anyMatch(one -> !delivery.forbiddenTo(one).isEmpty());
-    for (OtherValues other : release.otherValuesFor(values)) {
+    for (UnreadValues other : release.unreadValuesFor(values)) {
       String promise = "`releases: {" + release.key() + ": {onlyInlinePlacement: true}}`";
       String harm =
           changes

@@ -1,13 +1,13 @@
 package berth.compile.platform.charts;
 
-import berth.compile.helm.Release;
-import berth.compile.helm.Releases;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.platform.Survey;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.load.Release;
+import berth.load.Release.Sight;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
@@ -23,18 +23,25 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** An object that deploys pods which berth can neither see nor place. It is never passed over. */
-public record OpaqueRelease(Workload workload, Optional<Release> release) implements Carrier {
-  static OpaqueRelease of(Release release) {
+public record OpaqueRelease(Workload workload, Optional<Release> release, Sight.Unseen why)
+    implements Carrier {
+  private static final Sight.Unseen ELSEWHERE =
+      new Sight.Unseen(
+          "it deploys what is not in its base",
+          "Make what it deploys an app: manifests, an Application or a HelmRelease.");
+
+  public static OpaqueRelease of(Release release, Sight.Unseen why) {
     Manifest manifest = release.manifest();
     WorkloadId id =
         new WorkloadId(manifest.kind(), release.namespace(), manifest.name(), release.part());
-    return new OpaqueRelease(workload(manifest, id, release.values()), Optional.of(release));
+    return new OpaqueRelease(workload(manifest, id, release.values()), Optional.of(release), why);
   }
 
-  /** For the other kinds that deploy from elsewhere, whose values berth does not patch. */
+  /** For an object that deploys from elsewhere, and that was not loaded as a release. */
   public static Optional<Carrier> of(Manifest manifest, Survey survey) {
     if (!manifest.is("argoproj.io", "ApplicationSet")
-        && !(manifest.is("argoproj.io", "Application") && !Releases.installs(manifest))
+        && !manifest.is("argoproj.io", "Application")
+        && !Release.isFlux(manifest)
         && !manifest.is("kustomize.toolkit.fluxcd.io", "Kustomization")
         && !manifest.is("helm.cattle.io", "HelmChart")) {
       return Optional.empty();
@@ -42,7 +49,7 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
     WorkloadId id =
         new WorkloadId(manifest.kind(), survey.namespaceOf(manifest), manifest.name(), "");
     return Optional.of(
-        new OpaqueRelease(workload(manifest, id, manifest.node()), Optional.empty()));
+        new OpaqueRelease(workload(manifest, id, manifest.node()), Optional.empty(), ELSEWHERE));
   }
 
   private static Workload workload(Manifest manifest, WorkloadId id, Node values) {
@@ -75,32 +82,21 @@ public record OpaqueRelease(Workload workload, Optional<Release> release) implem
   @Override
   public void write(Delivery delivery) {
     Placed placed = delivery.placed(workload);
-    String name = release.map(Release::key).orElse("");
-    String describe =
-        release.isEmpty()
-            ? "Make what it deploys an app: manifests, an Application or a HelmRelease"
-            : "Give the app `releases: {"
-                + name
-                + ": {pods: [{tolerations: tolerations, nodeSelector: nodeSelector}]}}`, with the"
-                + " chart's own paths (or `chart: jupyterhub`, `onyxia` or `nidhogg`; or `pods: []`"
-                + " if it runs none)";
     boolean reached = !placed.rules().isEmpty() || !placed.changes().isEmpty();
     if (!reached) {
       release.ifPresent(
           one -> HiddenValues.check(one, List.of(Pointer.ROOT), List.of(placed), delivery));
     }
     Diagnostic report =
-        reached
-            ? Diagnostic.of(
-                Code.CANNOT_PLACE,
-                delivery.app().position(),
-                "a policy applies to it, but berth does not know which values place its pods",
-                describe + ", or `exclude` it.")
-            : Diagnostic.of(
-                Code.UNSEEN_PLACEMENT,
-                delivery.app().position(),
-                "berth cannot see its pods, so they are neither placed nor checked",
-                describe + ".");
+        Diagnostic.of(
+            reached ? Code.CANNOT_PLACE : Code.UNSEEN_PLACEMENT,
+            delivery.app().position(),
+            (reached
+                    ? "a policy applies to it, but berth cannot see its pods"
+                    : "berth cannot see its pods, so they are neither placed nor checked")
+                + ": "
+                + why.reason(),
+            why.remedy() + (reached ? " Or `exclude` it." : ""));
     delivery.reportUnseen(placed, report);
   }
 }

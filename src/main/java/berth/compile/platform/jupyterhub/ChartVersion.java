@@ -1,6 +1,6 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.compile.helm.Release;
+import berth.load.Release;
 import berth.yaml.Node;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -51,8 +51,7 @@ public record ChartVersion(String written, int rank) {
 
   /** A wrapping chart's version, or a revision in Git, says nothing of this chart's. */
   public static ChartVersion of(Release release) {
-    boolean direct = release.hints().chart().isEmpty() && release.hints().valuesAt().length() == 0;
-    return of(direct ? release.version() : "");
+    return of(release.hints().chart().isEmpty() ? release.ownVersion() : "");
   }
 
   /** The chart notes its version among the values in the hub's Secret, and in its labels. */

@@ -1,9 +1,9 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
+import berth.load.Release;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Profile;
@@ -141,7 +141,7 @@ final class HubRelease {
     Pointer path = release.hints().valuesAt().then(Pointer.parse(replicas));
     // A number that comes from elsewhere may be any.
     boolean hidden =
-        release.otherValues().stream().anyMatch(other -> path.startsWith(other.sets()))
+        release.unread().stream().anyMatch(other -> path.startsWith(other.sets()))
             || (release.hints().valuesAt().length() > 0
                 && release.values().at(Pointer.parse(replicas)).isNull());
     return !hidden && values.get(replicas).text().equals("0");

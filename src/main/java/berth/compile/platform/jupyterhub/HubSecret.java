@@ -6,10 +6,9 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.render.Manifest;
+import berth.render.ObjectData;
 import berth.yaml.Node;
 import berth.yaml.YamlReader;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.Optional;
 
 /** Reads the chart's values from the hub's Secret, as the hub does. */
@@ -24,7 +23,7 @@ final class HubSecret {
         hub.providing("/usr/local/etc/jupyterhub/secret/" + VALUES)
             .map(mount -> hub.volumeOf(mount).get("secret", "secretName").text())
             .orElse(deployment.name());
-    Optional<Manifest> secret = survey.base().find("Secret", secretName, deployment);
+    Optional<Manifest> secret = survey.objects().find("Secret", secretName, deployment);
     Optional<Node> values = secret.flatMap(found -> parse(found.node()));
     Position holder = secret.orElse(deployment).node().position();
 
@@ -35,14 +34,10 @@ final class HubSecret {
 
   static Optional<Node> parse(Node secret) {
     try {
-      String text = secret.get("stringData", VALUES).text();
-      if (text.isEmpty()) {
-        String encoded = secret.get("data", VALUES).text().replace("\n", "").replace("\r", "");
-        text = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
-      }
+      String text = ObjectData.text(secret, VALUES).orElse("");
       Node values = YamlReader.document(Source.derivedFrom(secret.position().file(), text));
       return values instanceof Node.Mapping ? Optional.of(values) : Optional.empty();
-    } catch (IllegalArgumentException | Failure encryptedOrBroken) {
+    } catch (Failure encryptedOrBroken) {
       return Optional.empty();
     }
   }

@@ -1,16 +1,17 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Platform;
 import berth.compile.platform.Survey;
+import berth.load.Release;
 import berth.model.workload.PlatformRole;
+import berth.model.workload.Workload;
 import berth.render.Manifest;
 import berth.yaml.Node;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** JupyterHub, as the zero-to-jupyterhub chart deploys it. */
 public final class JupyterHub implements Platform {
@@ -57,14 +58,25 @@ public final class JupyterHub implements Platform {
 
   @Override
   public List<Carrier> runtimePods(Survey survey) {
-    List<Carrier> hubs = new ArrayList<>();
-    for (Manifest manifest : survey.base().manifests()) {
-      if (platformRoleOf(manifest) == PlatformRole.CORE
-          && Component.of(labelsOf(manifest), manifest.kind()).orElseThrow() == Component.HUB) {
-        hubs.add(RenderedHub.of(manifest, survey));
-      }
-    }
-    return hubs;
+    return hubsIn(survey).map(hub -> RenderedHub.of(hub, survey)).toList();
+  }
+
+  @Override
+  public List<Carrier> runtimePodsOf(Release release, List<Workload> pods, Survey survey) {
+    return hubsIn(survey).map(hub -> HubInRelease.of(release, hub, pods, survey)).toList();
+  }
+
+  private Stream<Manifest> hubsIn(Survey survey) {
+    return survey.objects().all().stream()
+        .filter(manifest -> platformRoleOf(manifest) == PlatformRole.CORE)
+        .filter(core -> Component.of(labelsOf(core), core.kind()).orElseThrow() == Component.HUB);
+  }
+
+  @Override
+  public boolean knowsChart(String name, String version) {
+    // One that is too old is refused by name, with no need to render it.
+    return name.equals(CHART)
+        && (ChartVersion.of(version).isKnown() || ChartVersion.of(version).isTooOld());
   }
 
   @Override

@@ -24,10 +24,13 @@ record RenderedHub(Mounts hub, UserServers users, Optional<String> obstacle) imp
   private static final String FILE = "berth_placement.py";
 
   static Carrier of(Manifest deployment, Survey survey) {
-    Mounts hub =
-        Mounts.find(deployment, container -> container.get("name").text().equals("hub"))
-            .orElse(new Mounts(deployment, 0));
+    Mounts hub = container(deployment);
     return new RenderedHub(hub, userServers(hub, survey), obstacle(hub));
+  }
+
+  static Mounts container(Manifest deployment) {
+    return Mounts.find(deployment, container -> container.get("name").text().equals("hub"))
+        .orElse(new Mounts(deployment, 0));
   }
 
   /** The pods that this hub spawns, by the values in its Secret. */

@@ -52,7 +52,9 @@ final class SpawnHook {
     boolean idle = audiences.stream().allMatch(SpawnHook::changesNothing);
     checkVersion(users, idle, delivery);
     if (!users.isFullySeen()) {
-      users.workloads().forEach(delivery.proof()::leaveOut);
+      delivery
+          .placed(users.workloads())
+          .forEach(user -> delivery.proof().leaveOut(user.workload()));
     }
     if (idle) {
       return Optional.empty();

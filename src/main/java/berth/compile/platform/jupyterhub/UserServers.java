@@ -4,7 +4,6 @@ import berth.compile.platform.Survey;
 import berth.compile.platform.jupyterhub.Choices.Draft;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
-import berth.diagnostic.Diagnostics;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
@@ -179,12 +178,7 @@ final class UserServers {
 
   /** With diagnostics of its own. */
   private Survey apart() {
-    return new Survey(
-        survey.base(),
-        survey.namespace(),
-        survey.profileGlobs(),
-        survey.onyxiaRoles(),
-        new Diagnostics());
+    return survey.of(survey.objects(), survey.namespace());
   }
 
   /**

@@ -1,12 +1,12 @@
 package berth.compile.platform.jupyterhub;
 
-import berth.compile.helm.Release;
 import berth.compile.patch.Patch;
 import berth.compile.patch.PlacementPatch;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.platform.charts.HiddenValues;
 import berth.compile.resolve.Placed;
+import berth.load.Release;
 import berth.model.policy.PodFields;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
@@ -17,7 +17,10 @@ import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
+import berth.render.helm.ValueLayers;
+import berth.yaml.Differences;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +40,7 @@ record UserValues(
   static final String REQUIRED = "singleuser.extraNodeAffinity.required";
   static final String PREFERRED = "singleuser.extraNodeAffinity.preferred";
   static final String PULLER_TOLERATIONS = "prePuller.extraTolerations";
-  private static final String HOOK = "hub.extraConfig.berth-placement";
+  static final String HOOK = "hub.extraConfig.berth-placement";
 
   private static final List<Pointer> READ =
       Stream.of(
@@ -74,7 +77,7 @@ record UserValues(
     List<Placed> placed = delivery.placed(followers);
     List<Placed> pullers = placed.stream().filter(one -> one.platformRole().isPuller()).toList();
     requireShared(placed, delivery);
-    Patch patch = release.patch(delivery.edits());
+    Patch patch = delivery.edits().of(release).values();
     List<Setting> shared = new ArrayList<>();
     if (!placed.isEmpty()) {
       shared.addAll(SourcedSetting.settings(placed.get(0).changes()));
@@ -100,7 +103,7 @@ record UserValues(
     placed.forEach(one -> delivery.explain(release.manifest(), one.changes()));
     writeHook(patch, delivery);
     // The hub's pod has a checksum of its Secret, which holds all the values.
-    release.restarts(hub, Pointer.ROOT, delivery.edits());
+    delivery.edits().restarts(release, hub, Pointer.ROOT);
   }
 
   /** A DaemonSet's pods have no choice of node, so preferences are of no account to the pullers. */
@@ -168,7 +171,13 @@ record UserValues(
   }
 
   private void writeHook(Patch patch, Delivery delivery) {
-    Node patched = patch.result().at(release.pathTo(Pointer.ROOT));
+    // Onto the values that the user servers were read from, which may be the rendered Secret's.
+    Node edited = patch.result().at(release.valuesAt());
+    Node patched = values.values();
+    for (Pointer change : Differences.between(release.values(), edited)) {
+      Pointer whole = ValueLayers.outermostList(edited, change).orElse(change);
+      patched = Nodes.with(patched, whole, edited.at(whole));
+    }
     List<Workload> spawned =
         users.respawn(new HubValues(patched, values.defaults(), values.holder()));
     Optional<String> source =

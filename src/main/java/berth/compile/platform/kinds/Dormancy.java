@@ -2,7 +2,7 @@ package berth.compile.platform.kinds;
 
 import berth.model.policy.WorkloadKind;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Dormancy {
   private Dormancy() {}
 
   /** Whether the object, or the part of it at this path, is stopped with nothing to start it. */
-  static boolean isStopped(Manifest manifest, WorkloadKind layout, Pointer at, Base base) {
+  static boolean isStopped(Manifest manifest, WorkloadKind layout, Pointer at, Manifests objects) {
     Node spec = manifest.node().get("spec");
     if (SUSPENDABLE.contains(manifest.group() + "/" + manifest.kind())) {
       // Kueue keeps a job suspended only until it has room.
@@ -32,15 +32,15 @@ final class Dormancy {
       return isZero(manifest.node().at(at).get("maxReplicas"));
     }
     boolean onePod = layout.pods().size() == 1 && layout.pods().get(0).at().equals(at);
-    return onePod && isZero(spec.get("replicas")) && !isStartedByAnother(manifest, base);
+    return onePod && isZero(spec.get("replicas")) && !isStartedByAnother(manifest, objects);
   }
 
   private static boolean isZero(Node count) {
     return count.text().equals("0");
   }
 
-  private static boolean isStartedByAnother(Manifest target, Base base) {
-    for (Manifest other : base.manifests()) {
+  private static boolean isStartedByAnother(Manifest target, Manifests objects) {
+    for (Manifest other : objects.all()) {
       for (String field : REFERENCES) {
         Node reference = other.node().get("spec", field);
         if (reference.get("name").text().equals(target.name())

@@ -26,7 +26,7 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
   /** Adds to a Kafka's carrier the pools that follow it. */
   static Carrier around(Carrier carrier, Manifest manifest, Survey survey) {
     if (follows(manifest)
-        && survey.base().manifests().stream().noneMatch(other -> owns(other, manifest))) {
+        && survey.objects().all().stream().noneMatch(other -> owns(other, manifest))) {
       return new UnseenPods(
           UnseenPods.workload(manifest, survey, List.of()),
           "it runs from the pod template of a Kafka that is not in its base",
@@ -36,7 +36,7 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
       return carrier;
     }
     List<Workload> pools = new ArrayList<>();
-    for (Manifest pool : survey.base().manifests()) {
+    for (Manifest pool : survey.objects().all()) {
       if (follows(pool) && owns(manifest, pool)) {
         pools.add(
             new Workload(
@@ -69,6 +69,11 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
   @Override
   public List<Workload> workloads() {
     return Stream.concat(kafka.workloads().stream(), pools.stream()).toList();
+  }
+
+  @Override
+  public List<Site> sites() {
+    return kafka.sites();
   }
 
   @Override

@@ -13,7 +13,7 @@ import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +23,15 @@ import java.util.Optional;
 public final class ManifestPods implements Carrier {
   private final Manifest manifest;
   private final List<PodSlot> slots;
-  private final Base base;
+  private final Manifests objects;
   private final Optional<Carrier> leftOut;
   private final List<Workload> workloads = new ArrayList<>();
 
   private ManifestPods(
-      Manifest manifest, List<PodSlot> slots, Base base, Optional<Carrier> leftOut) {
+      Manifest manifest, List<PodSlot> slots, Manifests objects, Optional<Carrier> leftOut) {
     this.manifest = manifest;
     this.slots = slots;
-    this.base = base;
+    this.objects = objects;
     this.leftOut = leftOut;
     for (PodSlot slot : slots) {
       workloads.add(slot.workload());
@@ -53,13 +53,18 @@ public final class ManifestPods implements Carrier {
         KindTable.isBuiltIn(layout.get()) || layout.get().pods().isEmpty()
             ? Optional.empty()
             : UnknownPods.besides(layout.get(), manifest, survey);
-    Carrier carrier = new ManifestPods(manifest, slots, survey.base(), leftOut);
+    Carrier carrier = new ManifestPods(manifest, slots, survey.objects(), leftOut);
     return Optional.of(KafkaPools.around(carrier, manifest, survey));
   }
 
   @Override
   public List<Workload> workloads() {
     return workloads;
+  }
+
+  @Override
+  public List<Site> sites() {
+    return slots.stream().map(slot -> new Site(slot.workload(), manifest, slot.fields())).toList();
   }
 
   @Override
@@ -99,8 +104,8 @@ public final class ManifestPods implements Carrier {
   }
 
   private void checkRuns(Delivery delivery) {
-    new WorkflowRuns(manifest, delivery).check(slots, Workflows.callersOf(manifest, base));
-    if (Workflows.runsUnseenTemplates(manifest, base) && !slots.isEmpty()) {
+    new WorkflowRuns(manifest, delivery).check(slots, Workflows.callersOf(manifest, objects));
+    if (Workflows.runsUnseenTemplates(manifest, objects) && !slots.isEmpty()) {
       new UnseenPods(
               slots.get(0).workload(),
               "berth cannot join it with the template that it runs, whose placement its own fields"

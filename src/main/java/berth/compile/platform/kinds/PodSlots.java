@@ -117,14 +117,14 @@ final class PodSlots {
             merged,
             platformRole,
             Profile.NONE,
-            Workflows.runsUnseenTemplates(manifest, survey.base())
+            Workflows.runsUnseenTemplates(manifest, survey.objects())
                 ? Optional.empty()
                 : Optional.of(Pod.read(object.at(podSpec), template.daemon())),
             given,
             object.position());
     boolean dormant =
-        Dormancy.isStopped(manifest, layout, at, survey.base())
-            || (Workflows.is(manifest) && Workflows.onlyPassesOn(manifest, at, survey.base()));
+        Dormancy.isStopped(manifest, layout, at, survey.objects())
+            || (Workflows.is(manifest) && Workflows.onlyPassesOn(manifest, at, survey.objects()));
     return new PodSlot(dormant ? workload.dormant() : workload, template, at, parent);
   }
 

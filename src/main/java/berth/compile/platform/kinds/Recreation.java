@@ -31,7 +31,9 @@ public final class Recreation {
     }
     Node annotations = manifest.node().get("metadata", "annotations");
     Set<String> options = argoOptions(annotations);
-    if (Match.anyPicks(delivery.region().recreate(), placed.subject())) {
+    // Helm, and not a sync, applies a chart's objects, and it reads neither annotation.
+    boolean inChart = !manifest.template().isEmpty();
+    if (!inChart && Match.anyPicks(delivery.region().recreate(), placed.subject())) {
       Edits.OfObject edits =
           delivery.edits().of(manifest).because("recreation on change, from `spec.recreate`");
       if (!fluxForces(annotations)) {
@@ -49,7 +51,7 @@ public final class Recreation {
             .filter(change -> !pod || !(change.setting() instanceof Toleration))
             .toList();
     Region region = delivery.region();
-    boolean madeAnew = runsAsHook(annotations, region) || isForced(annotations, region);
+    boolean madeAnew = runsAsHook(manifest, region) || isForced(annotations, region);
     if (!refused.isEmpty() && !madeAnew) {
       delivery
           .diagnostics()
@@ -60,8 +62,10 @@ public final class Recreation {
                       "the API server refuses a change of placement on an existing "
                           + manifest.kind()
                           + ", so the sync needs it recreated",
-                      "Delete it before the sync. Or list it under `spec.recreate`, and Argo CD or"
-                          + " Flux deletes it and runs it again.")
+                      inChart
+                          ? "Delete it before the release is upgraded."
+                          : "Delete it before the sync. Or list it under `spec.recreate`, and Argo"
+                              + " CD or Flux deletes it and runs it again.")
                   .concerning(placed.toString()));
     }
   }
@@ -82,8 +86,9 @@ public final class Recreation {
   }
 
   /** A hook is made anew each time. To a Flux Kustomization, it is an object like any other. */
-  public static boolean runsAsHook(Node annotations, Region region) {
-    return isHook(annotations) && !syncsWithFlux(region);
+  public static boolean runsAsHook(Manifest object, Region region) {
+    return isHook(object.node().get("metadata", "annotations"))
+        && (!object.template().isEmpty() || !syncsWithFlux(region));
   }
 
   private static boolean syncsWithFlux(Region region) {

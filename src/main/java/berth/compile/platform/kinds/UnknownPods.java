@@ -15,7 +15,7 @@ import berth.model.workload.Profile;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import java.util.function.Function;
  */
 record UnknownPods(List<Workload> workloads, String fault, String remedy) implements Carrier {
   /** By base and kind. Each reads all objects of its kind, and a base may have thousands. */
-  private static final Map<Base, Map<String, String>> HINTS = new WeakHashMap<>();
+  private static final Map<Manifests, Map<String, String>> HINTS = new WeakHashMap<>();
 
   /** For an object of a kind that has no layout. */
   static Optional<Carrier> of(Manifest manifest, Survey survey) {
@@ -95,12 +95,12 @@ record UnknownPods(List<Workload> workloads, String fault, String remedy) implem
       Function<Manifest, List<Pointer>> podSpecs,
       Function<List<Pointer>, String> write) {
     return HINTS
-        .computeIfAbsent(survey.base(), base -> new HashMap<>())
+        .computeIfAbsent(survey.objects(), objects -> new HashMap<>())
         .computeIfAbsent(
             kindOf(manifest),
             kind ->
                 write.apply(
-                    survey.base().manifests().stream()
+                    survey.objects().all().stream()
                         .filter(other -> other.is(manifest.group(), manifest.kind()))
                         .flatMap(other -> podSpecs.apply(other).stream())
                         .toList()));

@@ -1,7 +1,7 @@
 package berth.compile.platform.kinds;
 
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Workflows {
   }
 
   /** Whether this part only passes its fields on, to pods that are judged as other workloads. */
-  static boolean onlyPassesOn(Manifest workflow, Pointer at, Base base) {
+  static boolean onlyPassesOn(Manifest workflow, Pointer at, Manifests objects) {
     Node spec = workflow.node().at(specOf(workflow));
     if (!at.equals(specOf(workflow)) && !at.equals(specOf(workflow).then("templateDefaults"))) {
       Node template = workflow.node().at(at);
@@ -44,7 +44,7 @@ final class Workflows {
     }
     List<Node> templates = spec.get("templates").items();
     return spec.get(REFERENCE).isPresent()
-        ? templateOf(workflow, base).isPresent()
+        ? templateOf(workflow, objects).isPresent()
         : !templates.isEmpty() && templates.stream().noneMatch(Workflows::startsOtherPods);
   }
 
@@ -56,20 +56,20 @@ final class Workflows {
   }
 
   /** Whether it runs the templates of an object that berth cannot join with it. */
-  static boolean runsUnseenTemplates(Manifest workflow, Base base) {
+  static boolean runsUnseenTemplates(Manifest workflow, Manifests objects) {
     return is(workflow)
         && workflow.node().at(specOf(workflow)).get(REFERENCE).isPresent()
-        && templateOf(workflow, base).isEmpty();
+        && templateOf(workflow, objects).isEmpty();
   }
 
-  private static Optional<Manifest> templateOf(Manifest caller, Base base) {
-    return base.manifests().stream().filter(other -> runs(caller, other)).findFirst();
+  private static Optional<Manifest> templateOf(Manifest caller, Manifests objects) {
+    return objects.all().stream().filter(other -> runs(caller, other)).findFirst();
   }
 
   /** The workflows of the base that run this template. */
-  static List<Manifest> callersOf(Manifest template, Base base) {
+  static List<Manifest> callersOf(Manifest template, Manifests objects) {
     return is(template) && template.kind().endsWith("Template")
-        ? base.manifests().stream().filter(other -> is(other) && runs(other, template)).toList()
+        ? objects.all().stream().filter(other -> is(other) && runs(other, template)).toList()
         : List.of();
   }
 

@@ -1,6 +1,5 @@
 package berth.compile.platform.nidhogg;
 
-import berth.compile.helm.Release;
 import berth.compile.patch.Edits;
 import berth.compile.patch.Patch;
 import berth.compile.platform.Mounts;
@@ -10,9 +9,13 @@ import berth.compile.platform.nidhogg.NidhoggVersion.Feature;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
+import berth.load.Release;
+import berth.load.UnreadValues;
 import berth.model.policy.App;
 import berth.model.scheduling.Taint;
 import berth.render.Manifest;
+import berth.render.Manifests;
+import berth.yaml.Differences;
 import berth.yaml.JsonWriter;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -20,6 +23,7 @@ import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** nidhogg, as one of a region's apps deploys it. */
 sealed interface Install {
@@ -56,12 +60,19 @@ sealed interface Install {
   static List<Install> in(RegionWorkloads regionWorkloads) {
     List<Install> found = new ArrayList<>();
     for (RegionWorkloads.Member member : regionWorkloads.apps()) {
-      for (Manifest manifest : member.base().manifests()) {
+      for (Manifest manifest : member.loaded().objects().all()) {
         Nidhogg.container(manifest)
-            .ifPresent(container -> found.add(Rendered.of(container, member)));
+            .ifPresent(
+                container ->
+                    found.add(Rendered.of(container, member.loaded().objects(), member.app())));
       }
       for (Release release : member.releases()) {
-        if (release.chart().equals(Nidhogg.NAME)) {
+        if (release.rendering().isPresent()) {
+          containersIn(release.rendering().get().objects())
+              .forEach(
+                  container ->
+                      found.add(Released.of(release.chartOf(container.owner()), member.app())));
+        } else if (release.chart().equals(Nidhogg.NAME)) {
           found.add(Released.of(release, member.app()));
         }
       }
@@ -69,23 +80,27 @@ sealed interface Install {
     return found;
   }
 
+  private static Stream<Mounts> containersIn(Manifests objects) {
+    return objects.all().stream().flatMap(manifest -> Nidhogg.container(manifest).stream());
+  }
+
   /** Its configuration is a file from a ConfigMap. */
   record Rendered(
       App app, NidhoggVersion version, Manifest owner, Mounts.ConfigFile file, Node configuration)
       implements Install {
-    static Install of(Mounts container, RegionWorkloads.Member member) {
+    static Install of(Mounts container, Manifests objects, App app) {
       List<String> words = container.commandLine();
       String option =
           String.join(" ", words).replaceFirst("(?s)^(?:.*-config-file[= ](\\S+))?.*", "$1");
       String path = option.isEmpty() ? "/config/config.json" : option;
       Mounts.ConfigFile file =
           container
-              .configFile(path, member.base())
+              .configFile(path, objects)
               .orElseThrow(
                   () ->
                       new Failure(
                           Code.INVALID_GATE,
-                          member.app().position(),
+                          app.position(),
                           "nidhogg's "
                               + path
                               + " does not come from a ConfigMap of its base, so berth cannot"
@@ -95,7 +110,7 @@ sealed interface Install {
       Source text =
           Source.derivedFrom(content.position().file(), content.text().replace('\t', ' '));
       return new Rendered(
-          member.app(),
+          app,
           NidhoggVersion.ofImage(container.container().get("image").text()),
           container.owner(),
           file,
@@ -121,7 +136,7 @@ sealed interface Install {
     private static final Pointer CONFIGURATION = Pointer.of("configuration");
 
     static Install of(Release release, App app) {
-      List<Release.OtherValues> others = release.otherValuesFor(List.of(CONFIGURATION));
+      List<UnreadValues> others = release.unreadValuesFor(List.of(CONFIGURATION));
       if (!others.isEmpty()) {
         throw new Failure(
             Code.HIDDEN_VALUES,
@@ -147,13 +162,25 @@ sealed interface Install {
 
     @Override
     public void configure(Map<String, Object> replacement, String reason, Edits edits) {
-      Patch patch = release.patch(edits);
+      Patch patch = edits.of(release).values();
       patch.put(release.pathTo(CONFIGURATION), replacement);
       patch.putAll(
           release.pathTo("podAnnotations"),
           Map.of(Restart.KEY, Restart.checksum(JsonWriter.write(replacement))));
-      release.restarts(release.fullName(), CONFIGURATION, edits);
+      edits.restarts(release, release.fullName(), CONFIGURATION);
       edits.of(release.manifest()).because(reason);
+      Node wanted = patch.result().at(release.pathTo(CONFIGURATION));
+      edits
+          .of(release)
+          .expect(
+              "nidhogg's `configuration`",
+              objects ->
+                  containersIn(objects)
+                      .anyMatch(
+                          container ->
+                              Differences.between(
+                                      Rendered.of(container, objects, app).configuration(), wanted)
+                                  .isEmpty()));
     }
   }
 }

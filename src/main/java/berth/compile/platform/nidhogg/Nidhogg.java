@@ -1,16 +1,17 @@
 package berth.compile.platform.nidhogg;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Gatekeeper;
 import berth.compile.platform.Mounts;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads;
 import berth.compile.platform.Survey;
+import berth.compile.platform.VersionCeiling;
 import berth.compile.platform.charts.ChartPods;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
+import berth.load.Release;
 import berth.model.policy.PodFields;
 import berth.model.scheduling.Pod;
 import berth.model.workload.PlatformRole;
@@ -30,6 +31,11 @@ public final class Nidhogg implements Platform {
 
   static Optional<Mounts> container(Manifest manifest) {
     return manifest.group().equals("apps") ? Mounts.ofImage(manifest, NAME) : Optional.empty();
+  }
+
+  @Override
+  public boolean knowsChart(String name, String version) {
+    return name.equals(NAME) && VersionCeiling.startsBelow(version, NidhoggVersion.FIRST_UNKNOWN);
   }
 
   @Override

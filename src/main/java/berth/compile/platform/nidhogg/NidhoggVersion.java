@@ -1,10 +1,10 @@
 package berth.compile.platform.nidhogg;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.VersionCeiling;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
+import berth.load.Release;
 
 /**
  * The versions of nidhogg that berth knows, and the one that a region runs. The original,
@@ -13,8 +13,8 @@ import berth.diagnostic.Position;
  * @param title as messages name it
  */
 public record NidhoggVersion(String title, VersionCeiling ceiling) {
-  /** The charts whose pod and values berth knows without rendering them. */
-  public static final String KNOWN_CHARTS = ">=0.1.0 <0.9.0";
+  /** berth knows the pod and values of the charts before this one. */
+  static final String FIRST_UNKNOWN = "0.9.0";
 
   /** Taken for the newest. */
   static final NidhoggVersion UNKNOWN = new NidhoggVersion("nidhogg", VersionCeiling.NONE);
@@ -65,8 +65,7 @@ public record NidhoggVersion(String title, VersionCeiling ceiling) {
     if (!tag.isEmpty() || repository.contains("uswitch/")) {
       return ofImage(repository + ":" + tag);
     }
-    // A wrapper's version is its own.
-    String chart = release.hints().valuesAt().length() == 0 ? release.version() : "";
+    String chart = release.ownVersion();
     VersionCeiling ceiling = VersionCeiling.of(chart);
     return ceiling.isBelow(FIRST_CHART_IN_STEP)
         ? new NidhoggVersion(

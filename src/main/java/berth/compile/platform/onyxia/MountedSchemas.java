@@ -10,7 +10,7 @@ import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.LinkedHashMap;
@@ -24,13 +24,13 @@ import java.util.TreeMap;
 /** The schemas of a rendered instance: single files, mounted into the API's container. */
 final class MountedSchemas implements SchemaStore {
   private final Mounts api;
-  private final Base base;
+  private final Manifests objects;
   private final String instanceFolder;
   private final String rolesFolder;
 
-  MountedSchemas(Mounts api, Base base) {
+  MountedSchemas(Mounts api, Manifests objects) {
     this.api = api;
-    this.base = base;
+    this.objects = objects;
     this.instanceFolder =
         folder("external.schema.directory", "/schemas/default", "/external-schemas");
     this.rolesFolder = folder("role.schema.directory", "/schemas/role", "/role-schemas");
@@ -42,7 +42,8 @@ final class MountedSchemas implements SchemaStore {
   private String folder(String property, String ofChart, String ofApi) {
     Map<String, String> environment = new TreeMap<>();
     for (Node source : api.container().get("envFrom").items()) {
-      base.find("ConfigMap", source.get("configMapRef", "name").text(), api.owner())
+      objects
+          .find("ConfigMap", source.get("configMapRef", "name").text(), api.owner())
           .ifPresent(found -> environment.putAll(found.node().get("data").textsByKey()));
     }
     for (Node variable : api.container().get("env").items()) {
@@ -78,7 +79,7 @@ final class MountedSchemas implements SchemaStore {
       if (SchemaFile.NAMES.contains(file.name()) && pathOf(file).equals(path)) {
         found.put(
             file,
-            api.configFile(path, base)
+            api.configFile(path, objects)
                 .map(Mounts.ConfigFile::content)
                 .orElse(new Node.Missing(mount.position())));
       }
@@ -102,7 +103,7 @@ final class MountedSchemas implements SchemaStore {
               (file.role().isEmpty() ? "" : "role." + keyPart(file.role()) + ".") + file.name();
           literals.put(key, json);
           keysByPath.put(path, key);
-          Optional<Mounts.ConfigFile> replaced = api.configFile(path, base);
+          Optional<Mounts.ConfigFile> replaced = api.configFile(path, objects);
           Optional<Node> cover = api.providing(path);
           if (cover.isPresent()
               && (replaced.isEmpty() || !Mounts.pathOf(cover.get()).equals(path))) {

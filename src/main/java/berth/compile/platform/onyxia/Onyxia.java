@@ -1,20 +1,22 @@
 package berth.compile.platform.onyxia;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Mounts;
 import berth.compile.platform.Platform;
 import berth.compile.platform.Survey;
+import berth.compile.platform.VersionCeiling;
 import berth.compile.platform.charts.ChartPods;
+import berth.load.Release;
 import berth.model.policy.PodFields;
 import berth.model.scheduling.Pod;
 import berth.model.workload.PlatformRole;
+import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
-import berth.render.Manifest;
+import berth.render.Manifests;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Onyxia, whose users launch Helm charts through a form that the instance's schemas shape. */
 public final class Onyxia implements Platform {
@@ -22,18 +24,40 @@ public final class Onyxia implements Platform {
 
   @Override
   public List<Carrier> runtimePods(Survey survey) {
-    List<Carrier> instances = new ArrayList<>();
-    for (Manifest manifest : survey.base().manifests()) {
-      Optional<Mounts> api =
-          manifest.is("apps", "Deployment")
-              ? Mounts.ofImage(manifest, "onyxia-api")
-              : Optional.empty();
-      if (api.isPresent()) {
-        SchemaStore store = new MountedSchemas(api.get(), survey.base());
-        instances.add(new Services(store, manifest, survey.namespaceOf(manifest), survey));
-      }
-    }
-    return instances;
+    return apisIn(survey.objects())
+        .<Carrier>map(
+            api ->
+                new Services(
+                    new MountedSchemas(api, survey.objects()),
+                    api.owner(),
+                    survey.namespaceOf(api.owner()),
+                    survey))
+        .toList();
+  }
+
+  @Override
+  public List<Carrier> runtimePodsOf(Release release, List<Workload> pods, Survey survey) {
+    return apisIn(survey.objects())
+        .<Carrier>map(
+            api ->
+                new Services(
+                    new ValueSchemas(release.chartOf(api.owner())),
+                    release.manifest(),
+                    survey.namespaceOf(api.owner()),
+                    survey))
+        .toList();
+  }
+
+  static Stream<Mounts> apisIn(Manifests objects) {
+    return objects.all().stream()
+        .filter(manifest -> manifest.is("apps", "Deployment"))
+        .flatMap(deployment -> Mounts.ofImage(deployment, "onyxia-api").stream());
+  }
+
+  @Override
+  public boolean knowsChart(String name, String version) {
+    return name.equals("onyxia")
+        && VersionCeiling.startsBelow(version, OnyxiaVersions.FIRST_UNKNOWN);
   }
 
   @Override

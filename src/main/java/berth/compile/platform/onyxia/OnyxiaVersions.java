@@ -1,10 +1,10 @@
 package berth.compile.platform.onyxia;
 
-import berth.compile.helm.Release;
 import berth.compile.platform.VersionCeiling;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
+import berth.load.Release;
 import java.util.Optional;
 
 /**
@@ -14,8 +14,8 @@ import java.util.Optional;
  * @param api the tag of the API's image; may be empty
  */
 public record OnyxiaVersions(String chart, String api) {
-  /** The charts whose pods and values berth knows without rendering them. */
-  public static final String KNOWN_CHARTS = ">=9.0.0 <12.0.0";
+  /** berth knows the pods and values of the charts before this one. */
+  static final String FIRST_UNKNOWN = "12.0.0";
 
   /** What berth needs of an instance, with the first chart and the first API that have it. */
   enum Feature {
@@ -34,9 +34,8 @@ public record OnyxiaVersions(String chart, String api) {
   }
 
   static OnyxiaVersions of(Release release) {
-    // A wrapper's version is its own.
     return new OnyxiaVersions(
-        release.hints().valuesAt().length() == 0 ? release.version() : "",
+        release.ownVersion(),
         release.values().get("api", "image", "tag").text().replaceFirst("@.*", ""));
   }
 

@@ -1,16 +1,19 @@
 package berth.compile.platform.onyxia;
 
-import berth.compile.helm.Release;
 import berth.compile.patch.Patch;
 import berth.compile.platform.Delivery;
+import berth.compile.platform.Mounts;
 import berth.compile.platform.Restart;
 import berth.compile.platform.charts.HiddenValues;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.load.Release;
+import berth.render.Manifests;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +47,7 @@ record ValueSchemas(Release release) implements SchemaStore {
   @Override
   public void write(Map<SchemaFile, String> schemas, List<Placed> services, Delivery delivery) {
     HiddenValues.check(release, List.of(SCHEMAS), services, delivery);
-    Patch patch = release.patch(delivery.edits());
+    Patch patch = delivery.edits().of(release).values();
     Pointer root = release.pathTo(SCHEMAS);
     Node before = release.values().at(SCHEMAS);
     if (!before.get("enabled").isTrue()) {
@@ -64,11 +67,17 @@ record ValueSchemas(Release release) implements SchemaStore {
           Pointer entry = entry(patch, holder.then("files"), "relativePath", file.name());
           patch.put(entry.then("content"), json);
         });
+    delivery
+        .edits()
+        .of(release)
+        .expect(
+            "`api.schemas`",
+            objects -> Onyxia.apisIn(objects).anyMatch(api -> mounts(api, objects, schemas)));
     // The chart restarts the API for a new file, but not for new content.
     patch.putAll(
         release.pathTo("api.podLabels"),
         Map.of(Restart.KEY, Restart.checksum(schemas.values().toString())));
-    release.restarts(Onyxia.deploymentName(release, "api"), SCHEMAS, delivery.edits());
+    delivery.edits().restarts(release, Onyxia.deploymentName(release, "api"), SCHEMAS);
     delivery.edits().of(release.manifest()).because("`api.schemas` places the users' services");
   }
 
@@ -99,5 +108,14 @@ record ValueSchemas(Release release) implements SchemaStore {
             "berth must turn on `api.schemas`, which would also turn on the schemas listed there",
             "Set `api.schemas.enabled: true` in the release, or remove those schemas.")
         .note("they are here", schemas.position());
+  }
+
+  private static boolean mounts(Mounts api, Manifests objects, Map<SchemaFile, String> schemas) {
+    Map<SchemaFile, String> found = new HashMap<>();
+    new MountedSchemas(api, objects)
+        .existing()
+        .forEach((file, json) -> found.put(file, json.text().strip()));
+    return schemas.entrySet().stream()
+        .allMatch(schema -> schema.getValue().strip().equals(found.get(schema.getKey())));
   }
 }

@@ -1,6 +1,5 @@
-package berth.pipeline;
+package berth.render;
 
-import berth.render.ProjectFiles;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,7 @@ public final class RepositoryPaths {
   }
 
   /** The top of the work tree that holds a folder. */
-  static Optional<Path> topAbove(Path folder) {
+  public static Optional<Path> topAbove(Path folder) {
     Path top = folder;
     while (top != null && !Files.exists(top.resolve(".git"))) {
       top = top.getParent();

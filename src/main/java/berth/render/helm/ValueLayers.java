@@ -1,11 +1,13 @@
-package berth.compile.helm;
+package berth.render.helm;
 
 import berth.diagnostic.Source;
 import berth.yaml.Node;
+import berth.yaml.Pointer;
 import berth.yaml.YamlReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +25,7 @@ public record ValueLayers(List<ValueFile> files, Node inline, List<Assignment> p
   public record ValueFile(String title, String text, Node values) {
     public static ValueFile read(String title, Source source) {
       Node values = new Node.Missing(source.start());
-      for (Node document : YamlReader.documents(source)) {
+      for (Node document : YamlReader.asHelmReads(source)) {
         values = merge(values, document);
       }
       return new ValueFile(title, source.text(), values);
@@ -45,8 +47,17 @@ public record ValueLayers(List<ValueFile> files, Node inline, List<Assignment> p
     return new Node.Mapping(fields, List.copyOf(keys.values()), upper.position());
   }
 
-  /** All that the inline values outrank. */
-  public Node belowInline() {
+  /** The first list on the way to a value. Helm replaces a list, so one layer holds it whole. */
+  public static Optional<Pointer> outermostList(Node values, Pointer path) {
+    for (int depth = 0; depth < path.length(); depth++) {
+      if (values.at(path.first(depth)) instanceof Node.Sequence) {
+        return Optional.of(path.first(depth));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Node belowInline() {
     Node values = new Node.Missing(inline.position());
     for (ValueFile file : files) {
       values = merge(values, file.values());

@@ -1,9 +1,11 @@
-package berth.compile.helm;
+package berth.compile.patch;
 
-import berth.compile.patch.Operation;
-import berth.compile.patch.Patch;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.load.Release;
+import berth.load.ValuesField;
+import berth.render.helm.Assignment;
+import berth.render.helm.ValueLayers;
 import berth.yaml.Differences;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -22,7 +24,7 @@ import java.util.Set;
  * Turns edits of a release's merged values into edits of its object. Nothing but placement is
  * copied on the way.
  */
-final class ValueWriter {
+public final class ValueWriter {
   /** The fields of a toleration, an affinity term and a preference. */
   private static final Set<String> PLACEMENT =
       Set.of(
@@ -54,8 +56,15 @@ final class ValueWriter {
   }
 
   /** Returns the values that Helm then gets. Throws a {@link Failure} if they are not as wanted. */
-  static ValueLayers write(Release release, Patch values, Patch object) {
+  public static ValueLayers write(Release release, Patch values, Patch object) {
     ValueWriter writer = new ValueWriter(release, values.result(), object);
+    if (!release.field().takesValues()) {
+      throw writer.refusal(
+          "any `helm` key would make a chart of its source, which may be a folder of manifests",
+          "If it is a chart, give the source `helm: {releaseName: "
+              + release.name()
+              + "}`. If not, make the folder an app, and exclude the Application.");
+    }
     release.field().guards().forEach(object::expect);
     List<Operation> operations = values.operations();
     for (int i = 0; i < operations.size(); i++) {
@@ -73,14 +82,21 @@ final class ValueWriter {
     return writer.finish();
   }
 
+  /** Whether a value can be set without copying a list that holds other things. */
+  public static boolean canWrite(Release release, Pointer value) {
+    return release.field().inline().isEmpty()
+        || ValueLayers.outermostList(release.allValues(), value).stream()
+            .allMatch(list -> release.layers().inline().at(list) instanceof Node.Sequence);
+  }
+
   private void expect(Pointer inline, Pointer path) {
-    if (outermostList(path).filter(list -> !isInline(inline, list)).isEmpty()) {
+    if (ValueLayers.outermostList(wanted, path).filter(list -> !isInline(inline, list)).isEmpty()) {
       object.expect(inline.then(path));
     }
   }
 
   private void change(Operation operation) {
-    Optional<Pointer> list = outermostList(operation.path());
+    Optional<Pointer> list = ValueLayers.outermostList(wanted, operation.path());
     Pointer path = list.orElse(operation.path());
     changed.add(path);
     if (field.inline().isEmpty() || writtenWhole.contains(path)) {
@@ -94,16 +110,6 @@ final class ValueWriter {
     } else {
       replay(operation, inline.then(operation.path()));
     }
-  }
-
-  /** Helm replaces a list, so only the layer that holds it can add to it. */
-  private Optional<Pointer> outermostList(Pointer path) {
-    for (int depth = 0; depth < path.length(); depth++) {
-      if (wanted.at(path.first(depth)) instanceof Node.Sequence) {
-        return Optional.of(path.first(depth));
-      }
-    }
-    return Optional.empty();
   }
 
   private boolean isInline(Pointer inline, Pointer list) {

@@ -1,4 +1,4 @@
-package berth.pipeline;
+package berth.work;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Parallel {
   /**
    * The results, in order. The first exception, in that order, is thrown once all work has ended.
    */
-  static <T, R> List<R> map(List<T> inputs, Function<T, R> work) {
+  public static <T, R> List<R> map(List<T> inputs, Function<T, R> work) {
     List<FutureTask<R>> tasks = new ArrayList<>();
     for (T input : inputs) {
       tasks.add(new FutureTask<>(() -> work.apply(input)));

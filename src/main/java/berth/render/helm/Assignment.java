@@ -1,4 +1,4 @@
-package berth.compile.helm;
+package berth.render.helm;
 
 import berth.diagnostic.Position;
 import berth.yaml.Node;
@@ -22,7 +22,7 @@ public record Assignment(String name, String text, boolean forceString, Position
   private static final Pattern STEP = Pattern.compile("((?:[^.\\[\\\\]|\\\\.)++)|\\[([0-9]{1,4})]");
 
   /** Sets exactly this scalar. {@code steps} are map keys and list indices. */
-  static Assignment of(List<Object> steps, Node scalar) {
+  public static Assignment of(List<Object> steps, Node scalar) {
     StringBuilder name = new StringBuilder();
     for (Object step : steps) {
       if (step instanceof String key) {

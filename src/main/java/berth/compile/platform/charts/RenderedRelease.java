@@ -1,0 +1,159 @@
+package berth.compile.platform.charts;
+
+import berth.compile.patch.ReleaseEdits;
+import berth.compile.patch.ReleaseEdits.PodSite;
+import berth.compile.platform.Carrier;
+import berth.compile.platform.Delivery;
+import berth.compile.resolve.Placed;
+import berth.diagnostic.Position;
+import berth.load.PlacementValue;
+import berth.load.Release;
+import berth.load.Rendering;
+import berth.load.UnreadValues;
+import berth.load.ValueRole;
+import berth.model.policy.ReleaseHints.ChartPod;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.Workload;
+import berth.model.workload.WorkloadId;
+import berth.render.Manifest;
+import berth.yaml.Node;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * The pods that a release's chart makes. They are placed as manifests would be, which gives the
+ * objects that the release should render; a later stage finds the values for that.
+ */
+public final class RenderedRelease implements Carrier {
+  private final Release release;
+  private final Rendering rendering;
+  private final List<Carrier> objects;
+  private final List<Carrier> platforms;
+  private final Map<Workload, Workload> inRelease = new LinkedHashMap<>();
+  private final List<ChartPod> startedLater = new ArrayList<>();
+
+  /**
+   * @param objects the carriers of the rendered objects
+   * @param platforms those of the pods that these objects make at run time, which write values
+   */
+  public RenderedRelease(Release release, List<Carrier> objects, List<Carrier> platforms) {
+    this.release = release;
+    this.rendering = release.rendering().orElseThrow();
+    this.objects = objects;
+    this.platforms = platforms;
+    startedLater.addAll(release.hints().pods());
+    for (Carrier carrier : objects) {
+      carrier
+          .workloads()
+          .forEach(
+              workload -> inRelease.put(workload, adopt(workload, workload.given(), List.of())));
+      carrier.sites().forEach(site -> inRelease.put(site.workload(), adopt(site)));
+    }
+    platforms.forEach(
+        carrier ->
+            carrier
+                .workloads()
+                .forEach(
+                    workload ->
+                        inRelease.put(workload, adopt(workload, located(workload), List.of()))));
+  }
+
+  private Workload adopt(Site site) {
+    String key = rendering.keyOf(site.manifest());
+    List<ChartPod> describing =
+        release.hints().pods().stream()
+            .filter(pod -> valuesOf(pod).anyMatch(value -> value.reaches(key, site.fields())))
+            .toList();
+    startedLater.removeAll(describing);
+    ValueOrigins origins = new ValueOrigins(release, rendering);
+    List<SourcedSetting> given =
+        site.workload().given().stream()
+            .map(one -> origins.trace(one.setting(), site.manifest(), site.fields()))
+            .toList();
+    return adopt(site.workload(), given, describing.stream().map(ChartPod::name).toList());
+  }
+
+  private List<SourcedSetting> located(Workload workload) {
+    Position at = release.manifest().node().position();
+    return workload.given().stream()
+        .map(
+            one ->
+                one.position().source().isFile()
+                    ? one
+                    : new SourcedSetting(one.setting(), one.origin(), at))
+        .toList();
+  }
+
+  /** Rules can name it by its release too, and by the names that the app's description gives it. */
+  private Workload adopt(Workload workload, List<SourcedSetting> given, List<String> described) {
+    Manifest owner = release.manifest();
+    List<WorkloadId> aliases =
+        new ArrayList<>(
+            List.of(
+                new WorkloadId(owner.kind(), release.namespace(), owner.name(), release.part())));
+    described.forEach(
+        name ->
+            aliases.add(new WorkloadId(owner.kind(), release.namespace(), release.key(), name)));
+    Map<String, String> labels = owner.labelsWith(new Node.Missing(owner.node().position()));
+    labels.putAll(workload.labels());
+    return workload.within(aliases, labels, given, owner.node().position());
+  }
+
+  private Stream<PlacementValue> valuesOf(ChartPod pod) {
+    List<Pointer> paths = pod.fields().under(release.hints().valuesAt()).all();
+    return rendering.values().stream()
+        .filter(value -> value.fields().all().stream().anyMatch(paths::contains));
+  }
+
+  /** The described pods that are none of the rendered ones. */
+  public Carrier startedLater() {
+    List<ChartPod> dead =
+        startedLater.stream()
+            .filter(
+                pod ->
+                    valuesOf(pod).noneMatch(value -> value.copied() || !value.landings().isEmpty()))
+            .toList();
+    return new LaterPods(release, ChartPods.described(release, startedLater, true), dead);
+  }
+
+  @Override
+  public List<Workload> workloads() {
+    return List.copyOf(inRelease.values());
+  }
+
+  @Override
+  public List<Site> sites() {
+    return objects.stream()
+        .flatMap(carrier -> carrier.sites().stream())
+        .map(site -> new Site(adopted(site.workload()), site.manifest(), site.fields()))
+        .toList();
+  }
+
+  private Workload adopted(Workload workload) {
+    return Objects.requireNonNull(inRelease.get(workload));
+  }
+
+  @Override
+  public void write(Delivery delivery) {
+    List<Placed> all = delivery.placed(workloads());
+    List<Pointer> bearing =
+        release.unread().stream().map(UnreadValues::sets).filter(ValueRole::bearsOnPods).toList();
+    HiddenValues.check(release, bearing, all, delivery);
+    ReleaseEdits edits = delivery.edits().of(release);
+    Map<Workload, Placed> results = new HashMap<>();
+    inRelease.forEach((own, adopted) -> results.put(own, delivery.placed(adopted)));
+    for (Site site : sites()) {
+      Placed placed = delivery.placed(site.workload());
+      edits.sites().add(new PodSite(placed, site.manifest(), site.fields()));
+      delivery.explain(release.manifest(), placed.changes());
+    }
+    objects.forEach(carrier -> carrier.write(delivery.within(results, edits.pods())));
+    platforms.forEach(carrier -> carrier.write(delivery.within(results, delivery.edits())));
+  }
+}

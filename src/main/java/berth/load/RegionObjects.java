@@ -1,0 +1,50 @@
+package berth.load;
+
+import berth.model.policy.App;
+import berth.render.Manifest;
+import berth.render.kustomize.Base;
+import berth.yaml.Node;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The objects of all a region's bases, which refer to each other across apps. */
+final class RegionObjects {
+  private record Entry(Manifest object, String namespace) {}
+
+  private final Map<List<String>, List<Entry>> byName = new HashMap<>();
+  private final List<Node> definitions = new ArrayList<>();
+
+  void add(App app, Base base) {
+    for (Manifest object : base.manifests()) {
+      byName
+          .computeIfAbsent(
+              List.of(object.group(), object.kind(), object.name()), k -> new ArrayList<>())
+          .add(
+              new Entry(
+                  object, object.namespace().isEmpty() ? app.namespace() : object.namespace()));
+      if (object.kind().equals("CustomResourceDefinition")) {
+        definitions.add(object.node());
+      }
+    }
+  }
+
+  /** An empty namespace, on either side, is one that is given only at the sync. */
+  Optional<Node> find(String group, String kind, String name, String namespace) {
+    return byName.getOrDefault(List.of(group, kind, name), List.of()).stream()
+        .filter(
+            one ->
+                one.namespace().equals(namespace)
+                    || one.namespace().isEmpty()
+                    || namespace.isEmpty())
+        .min(Comparator.comparing(one -> !one.namespace().equals(namespace)))
+        .map(one -> one.object().node());
+  }
+
+  List<Node> definitions() {
+    return definitions;
+  }
+}

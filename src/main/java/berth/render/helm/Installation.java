@@ -1,0 +1,50 @@
+package berth.render.helm;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a chart is installed, but for its values.
+ *
+ * @param apiVersions besides those that Helm takes every cluster to have
+ * @param tests whether the chart's test pods are run
+ */
+public record Installation(
+    String name,
+    String namespace,
+    String kubernetesVersion,
+    List<String> apiVersions,
+    boolean tests,
+    PostRenderers postRenderers) {
+
+  /**
+   * A HelmRelease's.
+   *
+   * @param kustomizations each with {@code patches} and {@code images}
+   * @param strategy its {@code postRenderStrategy}; may be empty
+   */
+  public record PostRenderers(List<Map<String, Object>> kustomizations, String strategy) {
+    public static final PostRenderers NONE = new PostRenderers(List.of(), "");
+
+    public boolean seeHooks() {
+      return !strategy.equals("nohooks");
+    }
+  }
+
+  public Installation withCluster(String version, List<String> apis) {
+    return new Installation(name, namespace, version, apis, tests, postRenderers);
+  }
+
+  public Installation withPostRenderer(Map<String, Object> kustomization) {
+    List<Map<String, Object>> all = new ArrayList<>(postRenderers.kustomizations());
+    all.add(kustomization);
+    return new Installation(
+        name,
+        namespace,
+        kubernetesVersion,
+        apiVersions,
+        tests,
+        new PostRenderers(all, postRenderers.strategy()));
+  }
+}

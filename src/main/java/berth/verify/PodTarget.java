@@ -1,0 +1,106 @@
+package berth.verify;
+
+import berth.compile.patch.ReleaseEdits;
+import berth.compile.patch.ReleaseEdits.PodSite;
+import berth.load.PlacementValue;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.RequiredAffinity;
+import berth.model.scheduling.Selection;
+import berth.model.scheduling.Setting;
+import berth.model.scheduling.SourcedSetting;
+import berth.model.scheduling.Toleration;
+import berth.render.helm.RenderedChart;
+import berth.yaml.Node;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One pod template of a rendered release, and what the plan wants of it.
+ *
+ * @param key of its object in the render
+ * @param changes that lead from {@code before} to {@code wanted}
+ */
+record PodTarget(
+    PodSite site, String key, Placement before, Placement wanted, List<SourcedSetting> changes) {
+  static PodTarget of(PodSite site, ReleaseEdits edits) {
+    Node object = site.manifest().node();
+    Placement before = read(site, object);
+    Placement wanted = read(site, edits.pods().of(site.manifest()).patch().result());
+    String key = edits.release().rendering().orElseThrow().keyOf(site.manifest());
+    return new PodTarget(
+        site, key, before, wanted, wanted.equals(before) ? List.of() : site.placed().changes());
+  }
+
+  private static Placement read(PodSite site, Node object) {
+    return Placement.NONE.with(SourcedSetting.settings(site.fields().read(object)));
+  }
+
+  Placement in(RenderedChart render) {
+    return read(site, render.node(key));
+  }
+
+  boolean isReachedBy(PlacementValue value) {
+    return value.reaches(key, site.fields());
+  }
+
+  /** Whether giving it this setting leaves it as planned. */
+  boolean accepts(Setting setting) {
+    return has(wanted, setting);
+  }
+
+  /** The changes that a render does not show. */
+  List<SourcedSetting> lacking(RenderedChart render) {
+    Placement found = in(render);
+    return isAsPlanned(found)
+        ? List.of()
+        : changes.stream().filter(change -> !has(found, change.setting())).toList();
+  }
+
+  static boolean has(Placement placement, Setting setting) {
+    if (setting instanceof Toleration toleration) {
+      return toleration.isAmong(placement.tolerations());
+    } else if (setting instanceof Selection selection) {
+      return Objects.equals(placement.nodeSelector().get(selection.key()), selection.value());
+    } else if (setting instanceof RequiredAffinity affinity) {
+      return placement.required().and(affinity).terms().equals(placement.required().terms());
+    }
+    return placement.preferred().contains(setting);
+  }
+
+  boolean isAsPlanned(Placement found) {
+    // A DaemonSet's pods have no choice of node, so their preferences are of no account.
+    boolean chooses = !site.placed().workload().isDaemon();
+    return isOnTheWay(found)
+        && wanted.tolerations().stream().allMatch(one -> has(found, one))
+        && found.nodeSelector().equals(wanted.nodeSelector())
+        && same(found.required(), wanted.required())
+        && (!chooses || found.preferred().containsAll(wanted.preferred()));
+  }
+
+  /** Whether it has lost nothing that it should keep, and gained nothing that it should not. */
+  boolean isOnTheWay(Placement found) {
+    Set<String> keys = new HashSet<>(found.nodeSelector().keySet());
+    keys.addAll(before.nodeSelector().keySet());
+    return keys.stream()
+            .map(key -> new Selection(key, found.nodeSelector().get(key)))
+            .allMatch(selection -> has(before, selection) || has(wanted, selection))
+        && before.tolerations().stream().allMatch(one -> has(found, one))
+        && found.tolerations().stream().allMatch(this::accepts)
+        && found.preferred().containsAll(before.preferred())
+        && wanted.preferred().containsAll(found.preferred())
+        && (same(found.required(), before.required()) || same(found.required(), wanted.required()));
+  }
+
+  private static boolean same(RequiredAffinity one, RequiredAffinity other) {
+    return unordered(one).equals(unordered(other));
+  }
+
+  private static Set<Object> unordered(RequiredAffinity affinity) {
+    return affinity.terms().stream()
+        .map(term -> List.of(Set.copyOf(term.labels()), Set.copyOf(term.fields())))
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,59 @@
+package berth.verify;
+
+import berth.compile.patch.Edits;
+import berth.compile.patch.Operation;
+import berth.compile.patch.Patch;
+import berth.compile.patch.PlacementPatch;
+import berth.model.scheduling.SourcedSetting;
+import berth.render.Manifest;
+import berth.render.helm.RenderedChart;
+import berth.render.kustomize.Targets;
+import berth.yaml.Differences;
+import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.YamlWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Makes the Flux post-renderer that gives pods what no value of their chart can. */
+final class PostRenderer {
+  private PostRenderer() {}
+
+  /** A kustomization with one JSON patch for each object, which tests what it overwrites. */
+  static Map<String, Object> of(List<PodTarget> unplaced, RenderedChart render, Edits wanted) {
+    Map<Manifest, List<PodTarget>> byObject = new LinkedHashMap<>();
+    unplaced.forEach(
+        pod -> byObject.computeIfAbsent(pod.site().manifest(), k -> new ArrayList<>()).add(pod));
+    List<Object> patches = new ArrayList<>();
+    byObject.forEach(
+        (object, pods) -> {
+          Node now = render.node(pods.get(0).key());
+          Patch patch = wanted.of(object).patch();
+          boolean untouched =
+              patch.operations().stream()
+                      .allMatch(
+                          one ->
+                              Differences.between(object.node().at(one.path()), now.at(one.path()))
+                                  .isEmpty())
+                  && pods.stream().allMatch(pod -> pod.in(render).equals(pod.before()));
+          if (!untouched) {
+            patch = new Patch(now);
+            for (PodTarget pod : pods) {
+              PlacementPatch.write(
+                  patch, pod.site().fields(), SourcedSetting.settings(pod.lacking(render)));
+            }
+          }
+          Map<String, Object> target = Targets.of(List.of(object));
+          target.computeIfPresent("name", (key, name) -> name.toString().replace("\\*", ".*"));
+          patches.add(
+              Nodes.map(
+                  "target",
+                  target,
+                  "patch",
+                  YamlWriter.write(patch.operations().stream().map(Operation::toValue).toList())));
+        });
+    return Nodes.map("patches", patches);
+  }
+}

@@ -1,0 +1,39 @@
+package berth.work;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+
+/** A temporary folder that only this user can read, removed on closing. */
+public record ScratchFolder(Path path) implements AutoCloseable {
+  public static ScratchFolder create() {
+    try {
+      return new ScratchFolder(Files.createTempDirectory("berth-").toRealPath());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path write(String name, String text) {
+    return write(name, text.getBytes(UTF_8));
+  }
+
+  public Path write(String name, byte[] content) {
+    Path file = path.resolve(name);
+    try {
+      FileUtils.writeByteArrayToFile(file.toFile(), content);
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    FileUtils.deleteQuietly(path.toFile());
+  }
+}
