@@ -20,11 +20,11 @@ import java.util.stream.Stream;
  *
  * @param kubeSpawner the release that the stand-in behaves as
  */
-record Hub(Map<String, JsonNode> objects, String kubeSpawner) {
+public record Hub(Map<String, JsonNode> objects, String kubeSpawner) {
   private static final Path STAND_IN =
       Path.of("src/test/resources/berth/compile/platform/jupyterhub");
 
-  Hub(Map<String, JsonNode> objects) {
+  public Hub(Map<String, JsonNode> objects) {
     this(objects, "7.1");
   }
 
@@ -34,7 +34,7 @@ record Hub(Map<String, JsonNode> objects, String kubeSpawner) {
   }
 
   /** Where the pod goes that each of several users gets with their options, by the same keys. */
-  Map<String, Where> spawnEach(Map<String, String> options) {
+  public Map<String, Where> spawnEach(Map<String, String> options) {
     List<String> keys = List.copyOf(options.keySet());
     JsonNode pods = run(keys.stream().map(key -> List.of(Yaml.parse(options.get(key)))).toList());
     Map<String, Where> spawned = new TreeMap<>();

@@ -1,0 +1,4 @@
+primary:
+  tolerations: [{key: storage, operator: Exists}]
+  nodeSelector: {}
+  affinity: {}

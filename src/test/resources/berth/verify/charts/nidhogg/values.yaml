@@ -1,0 +1,4 @@
+configuration: {}
+podAnnotations: {}
+tolerations: []
+nodeSelector: {}
