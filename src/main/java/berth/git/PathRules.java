@@ -68,6 +68,25 @@ public record PathRules(GitProgram git) {
         .collect(Collectors.toMap(path -> path.substring(2), path -> ""));
   }
 
+  /**
+   * Those whose edits Git is told to overlook, by {@code skip-worktree} or {@code
+   * assume-unchanged}.
+   */
+  public Set<String> overlooked(Collection<String> paths) {
+    return ask(paths, PathRules::checkIndexFlags).keySet();
+  }
+
+  private static Map<String, String> checkIndexFlags(GitProgram repository, List<String> paths) {
+    Map<String, String> tags = new HashMap<>();
+    for (String entry : GitProgram.records(repository.run("ls-files", "-v", "-z").succeeded())) {
+      if (entry.charAt(0) == 'S' || Character.isLowerCase(entry.charAt(0))) {
+        tags.put(entry.substring(2), entry.substring(0, 1));
+      }
+    }
+    tags.keySet().retainAll(Set.copyOf(paths));
+    return tags;
+  }
+
   /** The name of the filter, for each that has one. */
   public SortedMap<String, String> filters(Collection<String> paths) {
     return ask(paths, PathRules::checkFilter);

@@ -2,11 +2,14 @@ package berth.git;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.eclipse.jgit.lib.FileMode;
@@ -25,16 +28,25 @@ public final class Tree {
 
   private final ObjectReader reader;
   private final Submodules submodules;
+  private final @Nullable ClearCopies clearCopies;
   private final String prefix;
+  private final @Nullable ObjectId id;
   private final List<TreeEntry> entries = new ArrayList<>();
   private final Map<String, TreeEntry> byName = new HashMap<>();
   private final Map<String, Tree> folders = new HashMap<>();
 
-  private Tree(ObjectReader reader, Submodules submodules, String prefix, @Nullable ObjectId id)
+  private Tree(
+      ObjectReader reader,
+      Submodules submodules,
+      @Nullable ClearCopies clearCopies,
+      String prefix,
+      @Nullable ObjectId id)
       throws IOException {
     this.reader = reader;
     this.submodules = submodules;
+    this.clearCopies = clearCopies;
     this.prefix = prefix;
+    this.id = id;
     if (id == null) {
       return;
     }
@@ -52,7 +64,23 @@ public final class Tree {
       throws IOException {
     try (RevWalk walk = new RevWalk(reader)) {
       ObjectId id = commit == null ? null : walk.parseCommit(commit).getTree();
-      return new Tree(reader, submodules, "", id);
+      return new Tree(reader, submodules, null, "", id);
+    }
+  }
+
+  /** The same folder, whose filtered files {@link #copy} takes from the work tree where it can. */
+  public Tree with(ClearCopies copies) throws IOException {
+    return new Tree(reader, submodules, copies, prefix, id);
+  }
+
+  /** Writes the content of one of this folder's own files. */
+  public void copy(TreeEntry file, OutputStream out) throws IOException {
+    Optional<Path> clear =
+        clearCopies == null ? Optional.empty() : clearCopies.of(join(prefix, file.name()), file.id);
+    if (clear.isPresent()) {
+      Files.copy(clear.get(), out);
+    } else {
+      file.open().copyTo(out);
     }
   }
 
@@ -95,7 +123,7 @@ public final class Tree {
       return child;
     }
     if (entry.mode == FileMode.TREE) {
-      child = new Tree(reader, submodules, join(prefix, name), entry.id);
+      child = new Tree(reader, submodules, clearCopies, join(prefix, name), entry.id);
     } else if (entry.mode == FileMode.GITLINK) {
       child = submodules.at(join(prefix, name), entry.id);
     }

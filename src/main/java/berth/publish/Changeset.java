@@ -52,7 +52,7 @@ final class Changeset {
     this.source = source;
     this.parent = parent;
     this.parentTree = parentTree;
-    PrivateFiles.refuseInCheckout(publication, source, bases);
+    PrivateFiles.refuseAtSource(publication, source, bases);
     PrivateFiles.refuseOnBranch(publication, source, bases, parentTree);
     String out = publication.out();
     Overlays wanted = source.overlays();

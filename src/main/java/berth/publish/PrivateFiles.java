@@ -3,6 +3,7 @@ package berth.publish;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
 import berth.git.PathRules;
 import berth.git.ScratchRepository;
 import berth.git.Tree;
@@ -16,21 +17,40 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Keeps out of a commit what {@code git add} would not put there as it is: ignored files, and the
- * clear text of filtered ones. Overlays may be ignored, since committing them is what was asked
- * for.
+ * Keeps out of a commit what {@code git add} would not put there as it is: ignored files and edits,
+ * and the clear text of filtered files. Overlays may be ignored, since committing them is what was
+ * asked for.
  */
 final class PrivateFiles {
   private PrivateFiles() {}
 
-  /** Judges by the rules of the checkout. */
-  static void refuseInCheckout(
-      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
+  /** Judges by the rules of the checkout, and copies by those of their commit too. */
+  static void refuseAtSource(Publication publication, Snapshot source, Changeset.BaseFiles bases)
+      throws IOException {
     PathRules rules = new PathRules(publication.git());
-    boolean copies = bases == Changeset.BaseFiles.CARRIED;
-    List<String> uncommitted = copies ? fromTop(publication, source.uncommittedBases()) : List.of();
-    refuse(
-        rules.ignored(uncommitted), rules.filters(committedPaths(publication, source, bases)), "");
+    List<String> paths = committedPaths(publication, source, bases);
+    if (bases == Changeset.BaseFiles.SHARED) {
+      refuse(Set.of(), rules.filters(paths), "");
+      return;
+    }
+    List<String> uncommitted = fromTop(publication, source.uncommittedBases());
+    refuse(rules.ignored(uncommitted), rules.filters(paths), "");
+    refuseEdits(rules.overlooked(uncommitted));
+    // The checkout may be older than the commit, or have edited its rules.
+    List<String> copies = fromTop(publication, source.compilation().baseFiles());
+    try (ScratchRepository scratch = new ScratchRepository(null)) {
+      refuse(Set.of(), rules.of(source.tree(), copies, scratch).filters(copies), "");
+    }
+  }
+
+  private static void refuseEdits(Set<String> overlooked) {
+    if (!overlooked.isEmpty()) {
+      throw new Failure(
+          Code.PRIVATE_FILE,
+          "the commit would hold edits that Git is told to ignore: " + Changeset.list(overlooked),
+          "Publish from a checkout without them. If they are not private, commit them after `git"
+              + " update-index --no-skip-worktree` or `--no-assume-unchanged`.");
+    }
   }
 
   /** Judges by the rules of the branch that gets the commit, which may be others or newer. */

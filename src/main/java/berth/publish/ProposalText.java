@@ -1,6 +1,7 @@
 package berth.publish;
 
 import berth.diagnostic.Failure;
+import berth.git.ClearCopies;
 import berth.git.Tree;
 import berth.source.Compilation;
 import berth.source.InputFiles;
@@ -62,7 +63,7 @@ record ProposalText(Publication publication, PushRoute route, Changeset change) 
   /** The diff is true only from a commit that gives just what the branch has. */
   private Optional<Diff> diffIfPublished(ObjectId commit) {
     try {
-      Tree tree = route.sourceTree(commit);
+      Tree tree = route.sourceTree(commit).with(new ClearCopies(publication.git()));
       Compilation before =
           Compilation.ofCommit(publication.project(), tree, route.target.newFolder());
       if (!change.startsFrom(before.overlays())

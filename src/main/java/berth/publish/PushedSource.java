@@ -1,15 +1,20 @@
 package berth.publish;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.Checkout;
+import berth.git.ClearCopies;
 import berth.git.Tree;
 import berth.git.transport.Remote;
 import berth.source.Compilation;
 import berth.source.InputFiles;
 import berth.source.Snapshot;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.eclipse.jgit.lib.ObjectId;
@@ -77,8 +82,7 @@ final class PushedSource {
     InputFiles inputs = InputFiles.policiesOf(publication.project());
     requirePushed(inputs, headTree, forkTree, tree);
     if (inputs.uncommitted(headTree).isEmpty()) {
-      Compilation compilation =
-          Compilation.ofCommit(publication.project(), tree, remote.newFolder());
+      Compilation compilation = compileInClear(tree);
       inputs = InputFiles.of(publication.project(), compilation);
       requirePushed(inputs, headTree, forkTree, tree);
       if (inputs.uncommitted(headTree).isEmpty()) {
@@ -99,6 +103,42 @@ final class PushedSource {
           "Run `git pull`, and publish again.");
     }
     return new Snapshot(tip, tree, edited.compilation(), edited.uncommitted());
+  }
+
+  /** What a filter stored may even compile, and then gives other overlays than its clear text. */
+  private Compilation compileInClear(Tree tree) throws IOException {
+    ClearCopies copies = new ClearCopies(publication.git());
+    Compilation compilation;
+    try {
+      compilation =
+          Compilation.ofCommit(publication.project(), tree.with(copies), remote.newFolder());
+    } catch (Failure failure) {
+      if (copies.lacking().isEmpty()) {
+        throw failure;
+      }
+      List<Diagnostic> errors = new ArrayList<>(List.of(noClearCopy(copies.lacking())));
+      errors.addAll(failure.diagnostics());
+      throw new Failure(errors);
+    }
+    List<String> lacking =
+        InputFiles.of(publication.project(), compilation).read().stream()
+            .map(publication.checkout()::pathOf)
+            .filter(copies.lacking()::contains)
+            .toList();
+    if (!lacking.isEmpty()) {
+      throw new Failure(noClearCopy(lacking));
+    }
+    return compilation;
+  }
+
+  private Diagnostic noClearCopy(Collection<String> paths) {
+    return Diagnostic.of(
+        Code.STALE_SOURCE,
+        "berth reads filtered files from the work tree, which differs from the remote's "
+            + Words.printable(branch)
+            + " in "
+            + Changeset.list(paths),
+        "Push or stash your edits to those, run `git pull`, and publish again.");
   }
 
   /** Walks no further back than the two have diverged. */
@@ -131,10 +171,10 @@ final class PushedSource {
   }
 
   static Snapshot requireCommitted(
-      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
+      Publication publication, Snapshot source, Changeset.BaseFiles bases) throws IOException {
     if (!source.uncommitted().isEmpty() && !publication.may(Permission.UNCOMMITTED)) {
       // The remedy below would not help with those.
-      PrivateFiles.refuseInCheckout(publication, source, bases);
+      PrivateFiles.refuseAtSource(publication, source, bases);
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would come from uncommitted files: " + Changeset.list(source.uncommitted()),

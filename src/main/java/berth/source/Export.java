@@ -96,7 +96,7 @@ final class Export {
       followUnlessLooping(path, target.relativize(folder).resolve(leadsTo), below);
     } else if (entry.isFile() && !exists) {
       try (OutputStream out = Files.newOutputStream(path, CREATE_NEW)) {
-        entry.open().copyTo(out);
+        tree.copy(entry, out);
       }
       if (entry.mode == FileMode.EXECUTABLE_FILE) {
         path.toFile().setExecutable(true);

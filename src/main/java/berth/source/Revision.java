@@ -4,6 +4,8 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.git.Checkout;
+import berth.git.ClearCopies;
+import berth.git.GitProgram;
 import berth.git.Tree;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +29,8 @@ public final class Revision implements AutoCloseable {
   private Revision(Checkout checkout, String ref) throws IOException {
     this.checkout = checkout;
     this.commit = resolve(checkout.repository(), ref);
-    this.project = checkout.treeOf(commit).folder(checkout.pathOf(""));
+    ClearCopies copies = new ClearCopies(GitProgram.in(checkout, System.getenv()));
+    this.project = checkout.treeOf(commit).with(copies).folder(checkout.pathOf(""));
   }
 
   /** Opens a branch, tag, commit or expression such as {@code HEAD~1}. */

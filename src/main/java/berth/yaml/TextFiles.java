@@ -50,7 +50,8 @@ public final class TextFiles {
           Code.NOT_TEXT,
           Source.derivedFrom(name, "").start(),
           name + " is not UTF-8 text, nor UTF-16 with a byte order mark",
-          "Save it with the encoding UTF-8.");
+          "Save it with the encoding UTF-8. If Git stores it encrypted, unlock the checkout"
+              + " first.");
     }
   }
 

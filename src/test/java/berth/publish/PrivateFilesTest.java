@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PrivateFilesTest {
   private static final String PRIVATE = "bases/hub/private.yaml";
@@ -84,6 +85,28 @@ class PrivateFilesTest {
     assertNoRouteCopies();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--skip-worktree", "--assume-unchanged"})
+  void norAnEditThatGitIsToldToIgnore(String flag) throws Exception {
+    commitAndPush();
+    repo.run("update-index", flag, PRIVATE);
+    new PublishRun(repo).branch("deploy").push();
+
+    repo.write(PRIVATE, CLEAR.replace("canary", "password"));
+
+    assertNoRouteCopies();
+  }
+
+  @Test
+  void norAFileWhoseFilterOnlyTheWorkTreeHasLost() throws Exception {
+    repo.write(".gitattributes", "private.yaml filter=hide\n");
+    commitAndPush();
+
+    repo.write(".gitattributes", "");
+
+    assertNoRouteCopies();
+  }
+
   @Test
   void aTrackedFileIsCopiedThoughARuleMatchesIt() throws Exception {
     repo.write(".gitignore", "private.yaml\n").run("add", "--force", PRIVATE);
@@ -105,6 +128,35 @@ class PrivateFilesTest {
     assertThat(run.warnings()).isEmpty();
     assertThat(origin.patch("main")).contains("p1");
     assertThat(origin.files("main").values()).noneMatch(text -> text.contains("canary"));
+  }
+
+  @Test
+  void aFilteredBaseIsReadInClearWhenTheCheckoutIsAheadOrBehind() throws Exception {
+    repo.write(".gitattributes", "app.yaml filter=hide\n");
+    commitAndPush();
+    new PublishRun(repo).commit();
+    new PublishRun(repo).push();
+    assertThat(origin.patch("main")).contains("p1");
+
+    origin.cloneTo(folder.resolve("other")).region("eu", "p2", "hub").commitAndPush();
+    new PublishRun(repo).push();
+
+    assertThat(origin.patch("main")).contains("p2");
+    assertThat(origin.files("main").get("bases/hub/app.yaml")).doesNotContain("container");
+  }
+
+  /** The second filter stores text that compiles. */
+  @ParameterizedTest
+  @ValueSource(strings = {"tr a-z n-za-m", "sed s/canary/sealed/"})
+  void aFilteredBaseThatOnlyTheRemoteHasNeedsAPull(String filter) throws Exception {
+    repo.run("config", "filter.hide.clean", filter);
+    repo.write(".gitattributes", "private.yaml filter=hide\n");
+    commitAndPush();
+    Sandbox other = origin.cloneTo(folder.resolve("other"));
+    other.write(PRIVATE, other.files("main").get(PRIVATE) + "# More\n").commitAndPush();
+
+    assertThat(assertRefused(Code.STALE_SOURCE, folder, new PublishRun(repo)::push).message())
+        .contains(PRIVATE);
   }
 
   @Test

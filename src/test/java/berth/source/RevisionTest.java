@@ -34,6 +34,21 @@ class RevisionTest {
   }
 
   @Test
+  void exportsAFilteredFileInClearIfTheWorkTreeHasThatVersion() throws Exception {
+    Sandbox repo = Sandbox.init(root).write("p/same", "abc").write("p/edited", "abc");
+    repo.write(".gitattributes", "p/* filter=hide\n");
+    repo.run("config", "filter.hide.clean", "tr a-z n-za-m");
+    repo.run("add", "-A");
+    repo.run("commit", "-m", "Add");
+    repo.write("p/edited", "new");
+    try (Revision revision = Revision.open(root.resolve("p"), "HEAD")) {
+      revision.export("", target);
+    }
+    assertThat(target.resolve("same")).hasContent("abc");
+    assertThat(target.resolve("edited")).hasContent("nop");
+  }
+
+  @Test
   void keepsLinksAndBringsWhatTheyLeadTo() throws Exception {
     Sandbox repo = Sandbox.init(root).write("real/app/x", "x").write("real/other/y", "y");
     repo.link("bases", "real").link("real/app/out", "../../../out").link("loop", "loop/a").commit();
