@@ -55,6 +55,22 @@ final class PodSigns {
           Map.entry("tekton.dev", Set.of("PipelineRun", "TaskRun")),
           Map.entry("ceph.rook.io", Set.of("CephCluster")));
 
+  /** Kinds that install charts, packages or folders, whose pods are in no base. */
+  private static final Map<String, Set<String>> INSTALLERS =
+      Map.ofEntries(
+          Map.entry("operators.coreos.com", Set.of("Subscription")),
+          Map.entry("olm.operatorframework.io", Set.of("ClusterExtension")),
+          Map.entry("helm.crossplane.io", Set.of("Release")),
+          Map.entry("pkg.crossplane.io", Set.of("Provider", "Function", "Configuration")),
+          Map.entry("helm.fluxcd.io", Set.of("HelmRelease")),
+          Map.entry("fluxcd.controlplane.io", Set.of("FluxInstance", "ResourceSet")),
+          Map.entry("fleet.cattle.io", Set.of("GitRepo", "HelmOp", "Bundle")),
+          Map.entry("kappctrl.k14s.io", Set.of("App")),
+          Map.entry("packaging.carvel.dev", Set.of("PackageInstall")),
+          Map.entry("install.istio.io", Set.of("IstioOperator")),
+          Map.entry("operator.knative.dev", Set.of("KnativeServing", "KnativeEventing")),
+          Map.entry("operator.tigera.io", Set.of("Installation")));
+
   /** Fields that say how many pods run, or what they run. */
   private static final List<String> SIZING =
       List.of("replicas", "replicaCount", "instances", "image");
@@ -99,11 +115,13 @@ final class PodSigns {
     return !isPassive(manifest)
         && !PASSIVE_KINDS.contains(manifest.group() + "/" + manifest.kind())
         && (RUN_PODS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind())
+            || INSTALLERS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind())
             || showsPods(manifest.node().get("spec")));
   }
 
   private static boolean showsPods(Node node) {
     if (isSized(node)
+        || isPodsSelector(node.get("nodeSelector"))
         || node.get("affinity", "nodeAffinity").isPresent()
         || node.get("podTemplate").isPresent()
         || node.get("resources", "requests", "cpu").isPresent()
@@ -116,6 +134,12 @@ final class PodSigns {
       }
     }
     return false;
+  }
+
+  /** Kinds that only configure nodes mostly pick them with {@code matchLabels}, or a text. */
+  private static boolean isPodsSelector(Node selector) {
+    return !selector.fields().isEmpty()
+        && selector.fields().values().stream().allMatch(Node.Scalar.class::isInstance);
   }
 
   private static boolean isSized(Node node) {

@@ -25,17 +25,20 @@ final class PodSpecPatch {
     }
     for (Optional<PodSlot> from = Optional.of(slot); from.isPresent(); from = from.get().parent()) {
       Optional<Pointer> path = from.get().template().patchedBy().map(from.get().at()::then);
-      for (String key : keys) {
+      for (String key : Inheritance.KEYS) {
         if (path.isPresent() && manifest.node().at(path.get()).text().contains(key)) {
-          delivery
-              .diagnostics()
-              .add(
-                  Diagnostic.of(
-                          Code.HIDDEN_VALUES,
-                          manifest.node().at(path.get()).position(),
-                          "`" + path.get().dotted() + "` can set `" + key + "` after the policies",
-                          "Move it into the field `" + key + "`.")
-                      .concerning(placed.toString()));
+          boolean clashes = keys.contains(key);
+          delivery.reportUnseen(
+              placed,
+              Diagnostic.of(
+                  clashes ? Code.HIDDEN_VALUES : Code.UNSEEN_PLACEMENT,
+                  manifest.node().at(path.get()).position(),
+                  "`%s` can set `%s`%s"
+                      .formatted(
+                          path.get().dotted(),
+                          key,
+                          clashes ? " after the policies" : ", which is not checked there"),
+                  "Move it into the field `" + key + "`."));
         }
       }
     }

@@ -48,6 +48,7 @@ final class WorkflowRuns {
     List<PodSlot> running = slots.stream().filter(slot -> !slot.workload().isDormant()).toList();
     for (PodSlot slot : running) {
       Placed placed = delivery.placed(slot.workload());
+      reportOtherPods(slot);
       for (Lineage lineage : Inheritance.lineages(manifest, slot).stream().skip(1).toList()) {
         requirePool(
             placed,
@@ -76,6 +77,42 @@ final class WorkflowRuns {
         }
       }
     }
+  }
+
+  /** A template is unproved if it starts pods whose placement is written elsewhere. */
+  private void reportOtherPods(PodSlot slot) {
+    Node template = manifest.node().at(slot.at());
+    if (Workflows.createsPods(template)) {
+      new UnseenPods(
+              slot.workload(),
+              "its `resource` seems to run pods, which are neither placed nor checked",
+              "Give that manifest its placement yourself.")
+          .write(delivery);
+    }
+    if (Workflows.tasksOf(template).stream().anyMatch(this::callsUnjudgedTemplate)) {
+      new UnseenPods(
+              slot.workload(),
+              "a template that it calls through `templateRef` may have placement of its own, which"
+                  + " berth does not join with this caller's",
+              "Keep the two in one app, and leave the called templates' placement to the caller.")
+          .write(delivery);
+    }
+  }
+
+  /** A template without fields of its own runs with its caller's, which are judged. */
+  private boolean callsUnjudgedTemplate(Node task) {
+    Node reference = task.get("templateRef");
+    if (reference.isNull()) {
+      return false;
+    }
+    String kind =
+        reference.get("clusterScope").isTrue() ? "ClusterWorkflowTemplate" : "WorkflowTemplate";
+    List<Placed> called =
+        delivery.results().values().stream()
+            .filter(one -> one.workload().id().kind().equals(kind))
+            .filter(one -> one.workload().id().name().equals(reference.get("name").text()))
+            .toList();
+    return called.isEmpty() || called.stream().map(Placed::placement).distinct().count() > 1;
   }
 
   /** Empty if the project's own layout for the kind has no such pod. */

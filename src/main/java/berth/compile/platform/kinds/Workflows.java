@@ -8,12 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How the templates of Argo Workflows call each other, within an object and across objects. */
 final class Workflows {
   private static final Set<String> KINDS =
       Set.of("Workflow", "CronWorkflow", "WorkflowTemplate", "ClusterWorkflowTemplate");
   private static final String REFERENCE = "workflowTemplateRef";
+
+  /** A manifest may hold variables, so it is searched and not parsed. */
+  private static final Pattern POD_WORDS = Pattern.compile("containers|image|[Tt]emplate");
 
   private Workflows() {}
 
@@ -53,6 +57,14 @@ final class Workflows {
     return template.get("http").isPresent()
         || template.get("plugin").isPresent()
         || tasksOf(template).stream().anyMatch(task -> task.get("templateRef").isPresent());
+  }
+
+  /** Whether a {@code resource} template makes an object that seems to run pods. */
+  static boolean createsPods(Node template) {
+    Node resource = template.get("resource");
+    return Set.of("create", "apply", "replace").contains(resource.get("action").text())
+        && (resource.get("manifestFrom").isPresent()
+            || POD_WORDS.matcher(resource.get("manifest").text()).find());
   }
 
   /** Whether it runs the templates of an object that berth cannot join with it. */

@@ -95,7 +95,12 @@ class VerdictsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"{a: [{replicas: 3}]}", "{image: i}", "{resources: {requests: {cpu: 1}}}"})
+      strings = {
+        "{a: [{replicas: 3}]}",
+        "{image: i}",
+        "{resources: {requests: {cpu: 1}}}",
+        "{nodeSelector: {pool: none}}"
+      })
   void aKindThatShowsSignsOfPodsIsUnproved(String spec) {
     Workspace.Run run = compile("", object("example.org/v1", "Bus", "b", spec)).succeeds();
 
@@ -103,6 +108,46 @@ class VerdictsTest {
     assertThat(run.out()).doesNotContain("Every workload has a pool.");
     assertThat(compile("", object("kafka.strimzi.io/v1", "KafkaTopic", "t", spec)).codes())
         .isEmpty();
+  }
+
+  static Stream<String> unseen() {
+    String main = "{templates: [{name: main, %s}]}";
+    return Stream.of(
+        object("operators.coreos.com/v1alpha1", "Subscription", "s", "{channel: stable}"),
+        object("helm.crossplane.io/v1beta1", "Release", "r", "{forProvider: {chart: {name: c}}}"),
+        flow("Workflow", "w", main.formatted("podSpecPatch: 'nodeSelector: {pool: none}'")),
+        flow("Workflow", "w", main.formatted("resource: {action: create, manifest: 'image: i'}")),
+        flow("Workflow", "w", main.formatted("steps: [[{templateRef: {name: absent}}]]")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unseen")
+  void whatStartsPodsThatAreDescribedElsewhereIsUnproved(String object) {
+    Workspace.Run run = compile("", object).succeeds();
+
+    assertThat(run.codes()).containsExactly("unseen-placement");
+    assertThat(run.out()).contains("Unproved: 1;");
+  }
+
+  @Test
+  void aCalledTemplateWithPlacementOfItsOwnLeavesItsCallerUnproved() {
+    String caller =
+        flow(
+            "Workflow",
+            "w",
+            "{nodeSelector: {pool: gpu}, tolerations: [{key: gpu}], templates: [{name: main, steps:"
+                + " [[{templateRef: {name: train, template: main}}]]}]}");
+    String own = TRAIN.replace("container:", "tolerations: [{key: other}], container:");
+
+    assertThat(compile("", TRAIN, caller).succeeds().out()).contains("Every workload has a pool.");
+    assertThat(compile("", own, caller).succeeds().out()).contains("Unproved: 1;");
+  }
+
+  @Test
+  void aSelectorOfNodesToConfigureIsNoSignOfPods() {
+    String spec = "{nodeSelector: {matchLabels: {pool: core}}}";
+
+    assertThat(compile("", object("example.org/v1", "Firewall", "f", spec)).codes()).isEmpty();
   }
 
   @Test
