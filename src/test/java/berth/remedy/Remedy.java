@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  *   <li>{@code covers}: the pasteable texts that it tries, as {@link RemediesTest} names them.
  *   <li>{@code base}: the manifests of {@code bases/app}. The example bases are there too.
  *   <li>{@code region}, and perhaps {@code document}, a second policy file. One has {@code #PASTE}.
+ *       A line that ends in {@code #BEFORE} goes with the paste, and one in {@code #AFTER} comes.
  *   <li>{@code code}: the diagnostic, and {@code paste}: how the text to paste starts.
  *   <li>{@code built}: by app, object and JSON pointer, what Kustomize must build afterwards.
  * </ul>
@@ -41,14 +42,14 @@ record Remedy(String name, JsonNode fields) {
   /** Writes the project with this text in its slot. */
   Workspace write(Workspace project, String pasted) {
     return project
-        .base("app", fields.path("base").asText())
+        .base("app", fill(fields.path("base").asText(), pasted))
         .write("policies/more.yaml", fill(fields.path("document").asText(), pasted))
         .region("eu", fill(fields.get("region").asText(), pasted));
   }
 
   private static String fill(String text, String pasted) {
     return Pattern.compile("(?m)^( *)" + SLOT + "$")
-        .matcher(text)
+        .matcher(text.replaceAll(pasted.isEmpty() ? ".*#AFTER\n" : ".*#BEFORE\n", ""))
         .replaceAll(slot -> Matcher.quoteReplacement(pasted.indent(slot.group(1).length())));
   }
 

@@ -1,38 +1,27 @@
 # Pieces of YAML in messages that have no file in cases/, by reason.
 Names or describes a field, and is nothing to paste:
   - Drafter optional
+  - GateKeys prePuller.gate
   - Place key
   - PoolChecks pools
   - Shape override
+  - ValueSchemas api.schemas.enabled
   - WithoutStatus status
   - WorkloadKind containers
-Takes the place of text that the user wrote:
-  - KubernetesShapes operator
-  - PolicyReader apiVersion
-  - PolicyReader kind
-Is one step of several, or part of a rule that the user completes:
-  - Exclusivity name
-  - GateKeys prePuller.gate
-  - GateSelector gated
-  - HiddenValues releases
-  - ListedTaints gated
-  - ListedTaints match
-  - NidhoggGate gated
-  - NidhoggVersion gated
-  - SelectorSchema exclude
-  - StrippedTaints prePuller
-  - UnmanagedGate prePuller
-  - PrePuller match
 Is about a chart's values, which only rendering the chart can judge:
+  - HiddenValues releases
   - OpaqueRelease chart
   - OpaqueRelease pods
   - OpaqueRelease releases
-  - SelectorSchema onyxia
-  - ValueSchemas api.schemas.enabled
 Is pasted by a test in its own package:
+  - Exclusivity name
   - Install onlyInlinePlacement
   - NidhoggGate prePuller
   - PullerRule name
+  - SelectorSchema exclude
+  - SelectorSchema onyxia
+  - StrippedTaints prePuller
+  - UnmanagedGate prePuller
   - UserValues matchNodePurpose
   - UserValues name
   - UserValues scheduling
