@@ -22,6 +22,11 @@ import java.util.TreeSet;
  * asked for.
  */
 final class PrivateFiles {
+  private static final String TAKE_IT_OUT =
+      "Take it out of the base, and give the cluster its secrets another way (SOPS, Sealed"
+          + " Secrets). If it is not private, take it out of the ignore rules and commit"
+          + " it.";
+
   private PrivateFiles() {}
 
   /** Judges by the rules of the checkout, and copies by those of their commit too. */
@@ -40,6 +45,19 @@ final class PrivateFiles {
     List<String> copies = fromTop(publication, source.compilation().baseFiles());
     try (ScratchRepository scratch = new ScratchRepository(null)) {
       refuse(Set.of(), rules.of(source.tree(), copies, scratch).filters(copies), "");
+    }
+  }
+
+  /** Comes before any advice to commit a base's files, which would publish these. */
+  static void refuseIgnoredBases(Publication publication, Snapshot source) {
+    Set<String> ignored =
+        new PathRules(publication.git()).ignored(fromTop(publication, source.uncommittedBases()));
+    if (!ignored.isEmpty()) {
+      throw new Failure(
+          Code.UNCOMMITTED_SOURCE,
+          "the bases read what Git ignores, so the branch cannot build them: "
+              + Changeset.list(ignored),
+          TAKE_IT_OUT);
     }
   }
 
@@ -95,9 +113,7 @@ final class PrivateFiles {
           Diagnostic.of(
               Code.PRIVATE_FILE,
               "the commit would hold what Git ignores" + place + ": " + Changeset.list(ignored),
-              "Take it out of the base, and give the cluster its secrets another way (SOPS, Sealed"
-                  + " Secrets). If it is not private, take it out of the ignore rules and commit"
-                  + " it."));
+              TAKE_IT_OUT));
     }
     if (!filters.isEmpty()) {
       errors.add(

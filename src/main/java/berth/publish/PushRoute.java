@@ -149,7 +149,8 @@ final class PushRoute {
         && !pushed.contains(tip, published.get());
   }
 
-  private static void requireCommittedBases(Snapshot source) {
+  private void requireCommittedBases(Snapshot source) {
+    PrivateFiles.refuseIgnoredBases(publication, source);
     if (!source.uncommittedBases().isEmpty()) {
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,

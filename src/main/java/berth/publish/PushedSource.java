@@ -175,6 +175,7 @@ final class PushedSource {
     if (!source.uncommitted().isEmpty() && !publication.may(Permission.UNCOMMITTED)) {
       // The remedy below would not help with those.
       PrivateFiles.refuseAtSource(publication, source, bases);
+      PrivateFiles.refuseIgnoredBases(publication, source);
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would come from uncommitted files: " + Changeset.list(source.uncommitted()),

@@ -108,6 +108,18 @@ class PrivateFilesTest {
   }
 
   @Test
+  void aPushToTheBasesOwnBranchDoesNotAskForAnIgnoredFile() throws Exception {
+    repo.write(".gitignore", "private.yaml\n");
+    commitAndPush();
+
+    for (PublishRun run :
+        List.of(new PublishRun(repo), new PublishRun(repo).allow(Permission.UNCOMMITTED))) {
+      assertThat(assertRefused(Code.UNCOMMITTED_SOURCE, folder, run::push).message())
+          .contains("Git ignores", PRIVATE);
+    }
+  }
+
+  @Test
   void aTrackedFileIsCopiedThoughARuleMatchesIt() throws Exception {
     repo.write(".gitignore", "private.yaml\n").run("add", "--force", PRIVATE);
     commitAndPush();
