@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.eclipse.jgit.lib.ObjectId;
 
@@ -19,7 +18,7 @@ import org.eclipse.jgit.lib.ObjectId;
 public final class ClearCopies {
   private final GitProgram git;
   private final Set<String> filtered;
-  private final SortedSet<String> lacking = new ConcurrentSkipListSet<>();
+  private final Set<String> lacking = new ConcurrentSkipListSet<>();
 
   public ClearCopies(GitProgram git) {
     this.git = git;
@@ -55,7 +54,7 @@ public final class ClearCopies {
   }
 
   /** The filtered files that were asked for in a version that the work tree does not have. */
-  public SortedSet<String> lacking() {
+  public Set<String> lacking() {
     return lacking;
   }
 }
