@@ -39,7 +39,7 @@ public final class Differences {
   }
 
   private static boolean same(@Nullable Object one, @Nullable Object other) {
-    return one instanceof BigDecimal number && other instanceof BigDecimal second
+    return (one instanceof BigDecimal number && other instanceof BigDecimal second)
         ? number.compareTo(second) == 0
         : Objects.equals(one, other);
   }
