@@ -3,6 +3,7 @@ package berth.publish;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Failure;
 import berth.git.PathRules;
 import berth.git.ScratchRepository;
 import berth.git.Tree;
@@ -16,21 +17,58 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Keeps out of a commit what {@code git add} would not put there as it is: ignored files, and the
- * clear text of filtered ones. Overlays may be ignored, since committing them is what was asked
- * for.
+ * Keeps out of a commit what {@code git add} would not put there as it is: ignored files and edits,
+ * and the clear text of filtered files. Overlays may be ignored, since committing them is what was
+ * asked for.
  */
 final class PrivateFiles {
+  private static final String TAKE_IT_OUT =
+      "Take it out of the base, and give the cluster its secrets another way (SOPS, Sealed"
+          + " Secrets). If it is not private, take it out of the ignore rules and commit"
+          + " it.";
+
   private PrivateFiles() {}
 
-  /** Judges by the rules of the checkout. */
-  static void refuseInCheckout(
-      Publication publication, Snapshot source, Changeset.BaseFiles bases) {
+  /** Judges by the rules of the checkout, and copies by those of their commit too. */
+  static void refuseAtSource(Publication publication, Snapshot source, Changeset.BaseFiles bases)
+      throws IOException {
     PathRules rules = new PathRules(publication.git());
-    boolean copies = bases == Changeset.BaseFiles.CARRIED;
-    List<String> uncommitted = copies ? fromTop(publication, source.uncommittedBases()) : List.of();
-    refuse(
-        rules.ignored(uncommitted), rules.filters(committedPaths(publication, source, bases)), "");
+    List<String> paths = committedPaths(publication, source, bases);
+    if (bases == Changeset.BaseFiles.SHARED) {
+      refuse(Set.of(), rules.filters(paths), "");
+      return;
+    }
+    List<String> uncommitted = fromTop(publication, source.uncommittedBases());
+    refuse(rules.ignored(uncommitted), rules.filters(paths), "");
+    refuseEdits(rules.overlooked(uncommitted));
+    // The checkout may be older than the commit, or have edited its rules.
+    List<String> copies = fromTop(publication, source.compilation().baseFiles());
+    try (ScratchRepository scratch = new ScratchRepository(null)) {
+      refuse(Set.of(), rules.of(source.tree(), copies, scratch).filters(copies), "");
+    }
+  }
+
+  /** Comes before any advice to commit a base's files, which would publish these. */
+  static void refuseIgnoredBases(Publication publication, Snapshot source) {
+    Set<String> ignored =
+        new PathRules(publication.git()).ignored(fromTop(publication, source.uncommittedBases()));
+    if (!ignored.isEmpty()) {
+      throw new Failure(
+          Code.UNCOMMITTED_SOURCE,
+          "the bases read what Git ignores, so the branch cannot build them: "
+              + Changeset.list(ignored),
+          TAKE_IT_OUT);
+    }
+  }
+
+  private static void refuseEdits(Set<String> overlooked) {
+    if (!overlooked.isEmpty()) {
+      throw new Failure(
+          Code.PRIVATE_FILE,
+          "the commit would hold edits that Git is told to ignore: " + Changeset.list(overlooked),
+          "Publish from a checkout without them. If they are not private, commit them after `git"
+              + " update-index --no-skip-worktree` or `--no-assume-unchanged`.");
+    }
   }
 
   /** Judges by the rules of the branch that gets the commit, which may be others or newer. */
@@ -75,9 +113,7 @@ final class PrivateFiles {
           Diagnostic.of(
               Code.PRIVATE_FILE,
               "the commit would hold what Git ignores" + place + ": " + Changeset.list(ignored),
-              "Take it out of the base, and give the cluster its secrets another way (SOPS, Sealed"
-                  + " Secrets). If it is not private, take it out of the ignore rules and commit"
-                  + " it."));
+              TAKE_IT_OUT));
     }
     if (!filters.isEmpty()) {
       errors.add(
