@@ -22,6 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The docs say what the product does. */
 class DocsTest {
+  /** Its examples need the real Helm, so {@link DocsIT} runs them. */
+  static final String HELM_PAGE = "docs/helm.md";
+
   private static final Workspace REPOSITORY = new Workspace(Path.of("").toAbsolutePath());
   private static final String POLICY = "(?s)```yaml\n# (policies/\\S+)\n(.*?)```";
 
@@ -36,7 +39,7 @@ class DocsTest {
 
   static List<String> pagesWithPolicies() throws IOException {
     return pages().stream()
-        .filter(page -> !found(POLICY, REPOSITORY.read(page)).isEmpty())
+        .filter(page -> !found(POLICY, REPOSITORY.read(page)).isEmpty() && !page.equals(HELM_PAGE))
         .toList();
   }
 
@@ -57,7 +60,10 @@ class DocsTest {
   @ParameterizedTest
   @ValueSource(strings = {"README.md", "docs/commands.md"})
   void outputIsReal(String page, @TempDir Path root) {
-    Workspace project = Samples.exampleProject(root).copy(Path.of("overlays"), "overlays");
+    showsRealOutput(page, Samples.exampleProject(root).copy(Path.of("overlays"), "overlays"));
+  }
+
+  static void showsRealOutput(String page, Workspace project) {
     List<MatchResult> runs =
         found("(?s)\\$ bin/berth ([^\n]*)\n(.*?)(?=\\$ bin/berth|```)", REPOSITORY.read(page));
 

@@ -171,7 +171,7 @@ public final class ChartPlacer {
     }
     return ValueWriter.canWrite(release, value.path())
         ? "also sets something that is no pod of the chart, or has no such effect"
-        : "is in a list that berth would have to copy: move that into the inline values";
+        : "is in a list that berth would have to copy, as it is not among inline values";
   }
 
   private void refuseRelease(String reason, String remedy) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** JupyterHub, Onyxia and nidhogg inside another chart are known from the render. */
@@ -133,5 +134,22 @@ class UmbrellaChartIT {
         .doesNotContainKey("Deployment/more");
     assertThat(Where.planned(project.base("demo", release.formatted("12.x"))))
         .containsKeys("Deployment/more", "OnyxiaService/gpu");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"nodeSelector.json, 0", "other.json, 1"})
+  void aValueFilesSchemasAreRewrittenOnlyIfAllArePlacement(String name, int status) {
+    String values =
+        "api: {schemas: {enabled: true, files: [{relativePath: " + name + ", content: '{}'}]}}";
+
+    Run run =
+        project
+            .region(
+                "eu",
+                Installer.HELM_UPGRADE.install(project, "onyxia", values) + "nodeSelector: {a: b}")
+            .compile();
+
+    assertThat(run.status()).as(run.err()).isEqualTo(status);
+    assertThat(project.files("overlays").toString()).doesNotContain("other.json");
   }
 }

@@ -1,23 +1,24 @@
 # Pieces of YAML in messages that have no file in cases/, by reason.
 Names or describes a field, and is nothing to paste:
   - Drafter optional
-  - GateKeys prePuller.gate
   - Place key
   - PoolChecks pools
+  - ReleaseReader render
   - Shape override
   - ValueSchemas api.schemas.enabled
   - WithoutStatus status
   - WorkloadKind containers
-Is about a chart's values, which only rendering the chart can judge:
-  - HiddenValues releases
-  - OpaqueRelease chart
-  - OpaqueRelease pods
-  - OpaqueRelease releases
-Is pasted by a test in its own package:
+Is pasted by a test of that feature:
+  - ChartPlacer postRenderStrategy
   - Exclusivity name
+  - Helm render
+  - HiddenValues releases
   - Install onlyInlinePlacement
   - NidhoggGate prePuller
   - PullerRule name
+  - RegionEdits postRenderStrategy
+  - RegionLoader render
+  - ReleaseReader helm
   - SelectorSchema exclude
   - SelectorSchema onyxia
   - StrippedTaints prePuller
@@ -25,3 +26,4 @@ Is pasted by a test in its own package:
   - UserValues matchNodePurpose
   - UserValues name
   - UserValues scheduling
+  - ValueWriter helm

@@ -30,7 +30,7 @@ public record Judged(Placed placed, List<Verdict> verdicts) {
         placed.workload().pod().orElseThrow(), placed.placement(), extendedResources);
   }
 
-  /** Whether some pool takes it, on no assumption but that of the OS and the architecture. */
+  /** Whether some pool takes it, on no assumption but that of Linux on amd64. */
   public boolean surelyHasPool() {
     for (Verdict verdict : verdicts) {
       if (verdict.mayRun() && !verdict.isDoubtful()) {

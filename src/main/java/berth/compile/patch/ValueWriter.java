@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns edits of a release's merged values into edits of its object. Nothing but placement is
@@ -45,6 +46,7 @@ public final class ValueWriter {
   private final Patch object;
   private final Set<Pointer> changed = new LinkedHashSet<>();
   private final Set<Pointer> writtenWhole = new HashSet<>();
+  private final Set<Pointer> named = new HashSet<>();
   private final List<Assignment> parameters = new ArrayList<>();
 
   private ValueWriter(Release release, Node wanted, Patch object) {
@@ -67,6 +69,7 @@ public final class ValueWriter {
     }
     release.field().guards().forEach(object::expect);
     List<Operation> operations = values.operations();
+    operations.forEach(operation -> writer.named.add(operation.path()));
     for (int i = 0; i < operations.size(); i++) {
       Operation operation = operations.get(i);
       boolean guardsNext =
@@ -129,14 +132,27 @@ public final class ValueWriter {
     }
   }
 
+  /** An item may be placement, or hold only what the edits themselves test or replace. */
   private void requireCopyable(Pointer list) {
-    for (Node item : before.at(list).items()) {
-      if (!PLACEMENT.containsAll(item.fields().keySet())) {
+    List<Node> items = before.at(list).items();
+    for (int i = 0; i < items.size(); i++) {
+      Pointer item = list.then(Integer.toString(i));
+      List<Pointer> others = new ArrayList<>();
+      Nodes.walk(
+          items.get(i),
+          (path, node) -> {
+            if (node instanceof Node.Scalar
+                && (path.isEmpty() || !PLACEMENT.contains(path.get(0)))) {
+              others.add(item.then(new Pointer(path)));
+            }
+          });
+      if (!named.containsAll(others)) {
         throw refusal(
             "Helm replaces lists, so adding to `"
                 + list.dotted()
                 + "` would copy its other items into the overlay",
-            "Move that list into the release's inline values.");
+            "Keep that list in the inline values of a HelmRelease or an Application, or exclude the"
+                + " workloads.");
       }
     }
   }
@@ -144,8 +160,14 @@ public final class ValueWriter {
   private ValueLayers finish() {
     for (Pointer path : changed) {
       if (field.inline().isEmpty()) {
-        assign(
-            new ArrayList<>(path.segments()), wanted.at(path), release.layers().merged().at(path));
+        Node given = release.layers().merged();
+        for (int length = 1; length < path.length(); length++) {
+          requireRoom(
+              path.first(length).dotted(),
+              wanted.at(path.first(length)),
+              given.at(path.first(length)));
+        }
+        assign(new ArrayList<>(path.segments()), wanted.at(path), given.at(path));
       }
       hideLeftovers(path);
     }
@@ -179,6 +201,9 @@ public final class ValueWriter {
 
   /** A parameter for each scalar that the release does not set already. */
   private void assign(List<Object> steps, Node value, Node given) {
+    if (!Differences.between(value, given).isEmpty()) {
+      requireRoom(StringUtils.join(steps, '.'), value, given);
+    }
     Map<Object, Node> children = new LinkedHashMap<>(value.fields());
     for (int i = 0; i < value.items().size(); i++) {
       children.put(i, value.items().get(i));
@@ -191,6 +216,16 @@ public final class ValueWriter {
         });
     if (value instanceof Node.Scalar && !Objects.equals(value.value(), given.value())) {
       parameters.add(Assignment.of(steps, value));
+    }
+  }
+
+  /** Helm fails on a parameter that leads through a null, or through the wrong sort of value. */
+  private void requireRoom(String name, Node value, Node given) {
+    boolean nested = value instanceof Node.Mapping || value instanceof Node.Sequence;
+    if (nested && !(given instanceof Node.Missing) && !given.getClass().equals(value.getClass())) {
+      throw refusal(
+          "a parameter cannot reach into `" + name + "`, which is empty or of another sort",
+          "Delete that key from the values, or turn `helm.values` into `helm.valuesObject`.");
     }
   }
 

@@ -172,7 +172,7 @@ public final class Scheduler {
       String key = entry.getKey();
       if (key.startsWith(".") || nodes.mayHaveUndeclared(key)) {
         List<Requirement> all = entry.getValue().stream().map(Condition::requirement).toList();
-        assumed.add(all.get(0).key());
+        assumed.add(UnknownLabel.assumption(all));
         if (all.size() > 1 && !UnknownLabel.canMeet(all)) {
           obstacles.add(new Obstacle.Impossible(new Term(all, List.of()).toString()));
         }

@@ -23,4 +23,16 @@ final class UnknownLabel {
     return candidates.stream()
         .anyMatch(value -> requirements.stream().allMatch(one -> one.accepts(value)));
   }
+
+  /** The key; or the whole condition, if that rules out the usual system or architecture. */
+  static String assumption(List<Requirement> requirements) {
+    String key = requirements.get(0).key();
+    String usual =
+        key.endsWith("kubernetes.io/os")
+            ? "linux"
+            : key.endsWith("kubernetes.io/arch") ? "amd64" : "";
+    return usual.isEmpty() || requirements.stream().allMatch(one -> one.accepts(usual))
+        ? key
+        : new Term(requirements, List.of()).toString();
+  }
 }

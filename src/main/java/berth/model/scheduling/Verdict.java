@@ -30,7 +30,7 @@ public record Verdict(Fit fit, List<Obstacle> obstacles, Set<String> assumed) {
     return fit != Fit.REFUSES;
   }
 
-  /** Whether it hangs on more than the operating system and the architecture. */
+  /** Whether it hangs on more than that the nodes run Linux on amd64. */
   public boolean isDoubtful() {
     for (String key : assumed) {
       if (!key.endsWith("kubernetes.io/os") && !key.endsWith("kubernetes.io/arch")) {

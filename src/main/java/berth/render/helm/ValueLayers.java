@@ -4,6 +4,7 @@ import berth.diagnostic.Source;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import berth.yaml.YamlReader;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,9 @@ public record ValueLayers(List<ValueFile> files, Node inline, List<Assignment> p
 
   public Node merged() {
     Node values = inline.isNull() ? belowInline() : merge(belowInline(), inline);
-    for (Assignment parameter : parameters) {
+    // Helm applies every --set before any --set-string.
+    for (Assignment parameter :
+        parameters.stream().sorted(Comparator.comparing(Assignment::forceString)).toList()) {
       values = parameter.applyTo(values);
     }
     return values;

@@ -112,7 +112,8 @@ class PoolsTest {
           {key: cores, operator: Lt, values: ['8']}                   | refuses | no-pool
           {key: team, operator: NotIn, values: [x]}                   | admits  |
           {key: team, operator: Exists}                               | refuses | no-pool
-          {key: kubernetes.io/arch, operator: In, values: [arm64]}    | assumed |
+          {key: kubernetes.io/arch, operator: In, values: [arm64]}    | assumed | assumed-pool
+          {key: kubernetes.io/arch, operator: In, values: [amd64]}    | assumed |
           {key: node.k8s.io/kind, operator: Exists}                   | assumed | assumed-pool
           {key: notk8s.io/kind, operator: Exists}                     | refuses | no-pool
           {key: kubernetes.io/os, operator: Exists}, {key: kubernetes.io/os, operator: DoesNotExist} | refuses | no-pool

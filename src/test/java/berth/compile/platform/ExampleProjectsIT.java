@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ExampleProjectsIT {
   @ParameterizedTest
   @MethodSource("berth.compile.platform.ExampleProjectsTest#projects")
-  void everyOverlayBuildsAndPlacesSomething(Path project) {
+  void everyOverlayIsFreshBuildsAndPlacesSomething(Path project) {
+    assertThat(new Workspace(project).run("check").succeeds().codes()).isEmpty();
     List<Path> overlays =
         new Workspace(project)
             .files("overlays").keySet().stream()

@@ -17,8 +17,12 @@ class ExampleProjectsTest {
     }
   }
 
+  static Stream<Path> needingNoProgram() throws IOException {
+    return projects().filter(project -> !Files.exists(project.resolve("charts")));
+  }
+
   @ParameterizedTest
-  @MethodSource("projects")
+  @MethodSource("needingNoProgram")
   void isFreshAndHasNoWarnings(Path project) {
     assertThat(new Workspace(project).run("check").succeeds().codes()).isEmpty();
   }

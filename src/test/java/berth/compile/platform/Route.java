@@ -45,7 +45,7 @@ public enum Route {
               application(chart, "valuesObject:\n" + values.indent(2))
                   .replace(
                       "  source:\n",
-                      "  sources:\n  - {repoURL: https://example.org/git, ref: git}\n  -\n"));
+                      "  sources:\n  - {repoURL: https://127.0.0.1:1/git, ref: git}\n  -\n"));
     };
   }
 
@@ -69,7 +69,7 @@ public enum Route {
     spec:
       destination: {namespace: demo}
       source:
-        repoURL: https://example.org/charts
+        repoURL: https://127.0.0.1:1/charts
         chart: %s
         helm:
     """

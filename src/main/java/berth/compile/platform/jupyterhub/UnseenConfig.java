@@ -15,7 +15,9 @@ import java.util.stream.Stream;
 final class UnseenConfig {
   private static final String PROFILES = "profile_list";
   private static final List<String> TRAITS =
-      Stream.concat(Spawner.PLACEMENT_TRAITS.stream(), Stream.of(PROFILES, GroupOverrides.TRAIT))
+      Stream.concat(
+              Spawner.PLACEMENT_TRAITS.stream(),
+              Stream.of(PROFILES, GroupOverrides.TRAIT, "modify_pod_hook"))
           .toList();
 
   private UnseenConfig() {}

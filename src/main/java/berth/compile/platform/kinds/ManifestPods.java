@@ -14,6 +14,7 @@ import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
 import berth.render.Manifests;
+import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,20 @@ public final class ManifestPods implements Carrier {
     Optional<WorkloadKind> layout = kinds.layoutOf(manifest);
     if (layout.isEmpty()) {
       return UnknownPods.of(manifest, survey);
+    }
+    Node borrowed = manifest.node().get("spec", "workloadRef");
+    if (manifest.is("argoproj.io", "Rollout")
+        && borrowed.isPresent()
+        && survey.objects().all().stream()
+            .noneMatch(
+                other ->
+                    other.kind().equals(borrowed.get("kind").text())
+                        && other.name().equals(borrowed.get("name").text()))) {
+      return Optional.of(
+          new UnseenPods(
+              UnseenPods.workload(manifest, survey, List.of()),
+              "it runs the pod template of an object that is not in its base",
+              "Keep the two in one base."));
     }
     List<PodSlot> slots = new PodSlots(manifest, platformRole, survey).find(layout.get());
     Optional<Carrier> leftOut =

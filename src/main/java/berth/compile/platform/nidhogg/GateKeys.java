@@ -71,7 +71,7 @@ final class GateKeys {
                       ? "The region has no continuous puller for a gate to wait for: enable one."
                       : "Expected `"
                           + String.join("` or `", expected)
-                          + "`. `prePuller.gate: nidhogg` derives it."));
+                          + "`. Or set `gate` under `prePuller` to nidhogg, which derives it."));
     }
   }
 }

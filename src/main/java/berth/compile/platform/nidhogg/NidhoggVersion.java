@@ -35,7 +35,8 @@ public record NidhoggVersion(String title, VersionCeiling ceiling) {
     PULLERS_SELECTORS(
         "0.6.0",
         "does not use each puller's own selector, so it would gate every node for good",
-        " Or gate each pool for all hubs (`gated: true`).");
+        " Or gate each pool for all hubs (`gated: true`), and send each hub's pullers to all of"
+            + " them.");
 
     private final String since;
     private final String lack;

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A chart that berth does not know, judged by the real Helm. */
+/** A chart that berth does not render, judged by the real Helm. */
 class DescribedChartIT {
   private static final String REGION =
       """
@@ -25,6 +25,7 @@ class DescribedChartIT {
           base: bases/demo
           releases:
             demo:
+              render: false
               pods:
                 - name: server
                   tolerations: server.tolerations

@@ -2,6 +2,7 @@ package berth.compile.platform.charts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.compile.check.Remedies;
 import berth.compile.platform.Route;
 import berth.compile.platform.Where;
 import berth.testing.Workspace;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which releases berth knows, and which it refuses. */
 class ReleasesTest {
@@ -39,7 +41,7 @@ class ReleasesTest {
         Route.helmRelease("jupyterhub", "valuesFrom: [{kind: Secret, name: more}]"),
         Route.helmRelease(
             "jupyterhub", "postRenderers: [{kustomize: {patches: [{patch: tolerations}]}}]"),
-        Route.application("jupyterhub", "valueFiles: [more.yaml]"));
+        Route.application("jupyterhub", "valueFiles: [$values/more.yaml]"));
   }
 
   @ParameterizedTest
@@ -81,6 +83,45 @@ class ReleasesTest {
         .says("a parameter outranks");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"singleuser: {nodeSelector: }", "singleuser:", "hub: {tolerations: {}}"})
+  void refusesAParameterThatHelmWouldFailOn(String values) {
+    String release = Route.application("jupyterhub", "values: '" + values + "'");
+
+    assertThat(compile("", SPOT + "nodeSelector: {a: b}", release).status()).isEqualTo(1);
+  }
+
+  @Test
+  void aStringParameterOutranksALaterPlainOne() {
+    String release =
+        Route.application(
+            "jupyterhub",
+            "parameters: [{name: hub.nodeSelector.old, value: x, forceString: true}]");
+
+    compile("", "rules: [{name: r, override: true, nodeSelector: {old: null}}]", release)
+        .isRefused("cannot-place")
+        .says("a parameter outranks");
+  }
+
+  @Test
+  void aDescriptionNeverTurnsAFolderIntoAChart() {
+    String folder = Route.application("other", "").replace("chart: other", "path: web");
+    String hints = "demo: {render: false, pods: [{nodeSelector: nodeSelector}]}";
+    Workspace.Run run = compile(hints, "nodeSelector: {a: b}", folder).isRefused("cannot-place");
+
+    compile(hints, "nodeSelector: {a: b}", folder.replace("helm:", Remedies.field(run, "helm")))
+        .succeeds();
+
+    assertThat(project.read("overlays/eu/demo/application-demo.yaml")).contains("valuesObject");
+  }
+
+  @Test
+  void bitnamisChartOfAKnownNameIsNotKnown() {
+    String release = Route.application("jupyterhub", "").replace("/charts", "/bitnami");
+
+    compile("demo: {render: false}", SPOT, release).isRefused("cannot-place");
+  }
+
   static Stream<String> withSecrets() {
     String values = "hub: {config: {token: CANARY}, tolerations: [{key: own, operator: Exists}]}\n";
     return Stream.of(
@@ -104,6 +145,10 @@ class ReleasesTest {
   static Stream<Arguments> unproved() {
     return Stream.of(
         Arguments.of("", Route.helmRelease("other", "")),
+        Arguments.of(
+            "",
+            "{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: r}, spec:"
+                + " {workloadRef: {kind: Deployment, name: d}}}"),
         Arguments.of("demo: {pods: []}", Route.helmRelease("other", "")),
         Arguments.of("demo: {pods: [{nodeSelector: s}]}", Route.helmRelease("other", "")),
         Arguments.of("", Route.helmRelease("nidhogg", "valuesFrom: [{kind: Secret, name: s}]")));
@@ -133,10 +178,9 @@ class ReleasesTest {
     String other = "{apiVersion: %s, kind: %s, metadata: {name: demo}, spec: {}}";
     return Stream.of(
         Route.helmRelease("other", ""),
-        Route.application("other", ""),
         Route.helmRelease("jupyterhub", "").replace("HelmRepository", "GitRepository"),
         Route.helmRelease("jupyterhub", "").replace("name: charts", "name: bitnami"),
-        Route.application("jupyterhub", "").replace("/charts", "/bitnami"),
+        Route.application("other", "").replace("chart: other", "path: web"),
         Route.helmRelease("jupyterhub", "").replace("HelmRepository", "Bucket"),
         other
             .formatted("argoproj.io/v1alpha1", "Application")
@@ -168,7 +212,7 @@ class ReleasesTest {
             - {repoURL: https://example.org/git, ref: files}
         """;
 
-    compile("", SPOT, application).isRefused("cannot-place").says("demo.source-2");
+    compile("", SPOT, application).isRefused("cannot-place").says("Application/demo/source-2");
     assertThat(compile("demo.source-2: {pods: []}", SPOT, application).succeeds().codes())
         .isEmpty();
     assertThat(Where.planned(project)).containsKeys("Deployment/hub", "OnyxiaService/cpu");

@@ -1,0 +1,2 @@
+web:
+  nodeSelector: {disk: ssd}
