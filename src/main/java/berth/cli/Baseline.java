@@ -16,6 +16,7 @@ import berth.source.Revision;
 import berth.view.diff.Diff;
 import berth.view.diff.Origin;
 import berth.view.diff.Origin.State;
+import berth.work.ScratchFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,7 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.commons.io.FileUtils;
 
 /**
  * The old side of a diff.
@@ -61,13 +61,9 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
   }
 
   private static Baseline read(Project project, String ref, SharedRenders shared) {
-    try (Revision revision = Revision.open(project.root(), ref)) {
-      Path copy = Files.createTempDirectory("berth-");
-      try {
-        return compile(project, ref, revision, copy, shared);
-      } finally {
-        FileUtils.deleteQuietly(copy.toFile());
-      }
+    try (Revision revision = Revision.open(project.root(), ref);
+        ScratchFolder copy = ScratchFolder.create()) {
+      return compile(project, ref, revision, copy.path(), shared);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -86,7 +86,7 @@ final class Surveyor {
   }
 
   private Findings find(LoadedApp app, Survey survey) {
-    Map<Carrier, Manifest> owners = new IdentityHashMap<>();
+    IdentityHashMap<Carrier, Manifest> owners = new IdentityHashMap<>();
     List<Carrier> carriers = new ArrayList<>();
     for (Manifest manifest : app.base().isEmpty() ? List.<Manifest>of() : app.objects().all()) {
       if (!Release.isInstalledBy(manifest)) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
+import berth.work.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,9 +138,9 @@ public final class GitProgram {
     ProcessBuilder builder = new ProcessBuilder(command).directory(workTree.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
-    try (TemporaryFolder folder = new TemporaryFolder()) {
-      Path errors = folder.resolve("errors");
-      builder.redirectInput(Files.write(folder.resolve("input"), input).toFile());
+    try (ScratchFolder folder = ScratchFolder.create()) {
+      Path errors = folder.path().resolve("errors");
+      builder.redirectInput(Files.write(folder.path().resolve("input"), input).toFile());
       Process process = start(builder.redirectError(errors.toFile()));
       String output = outputOf(process, arguments[0]);
       return new Completed(

@@ -1,5 +1,6 @@
 package berth.git;
 
+import berth.work.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A temporary repository, for objects that the user's should not get, or not yet. */
 public final class ScratchRepository implements AutoCloseable {
-  private final TemporaryFolder folder = new TemporaryFolder();
-  private final Path gitFolder = folder.resolve("git");
+  private final ScratchFolder folder = ScratchFolder.create();
+  private final Path gitFolder = folder.path().resolve("git");
   private final Repository repository;
 
   /** It also reads the objects of the {@code clone}. */
@@ -41,7 +42,7 @@ public final class ScratchRepository implements AutoCloseable {
 
   /** An empty folder that is removed on close. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(folder.resolve(""), "files-");
+    return Files.createTempDirectory(folder.path().resolve(""), "files-");
   }
 
   @Override

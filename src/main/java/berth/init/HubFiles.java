@@ -2,8 +2,8 @@ package berth.init;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.render.helm.ValueLayers;
 import berth.yaml.Node;
-import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class HubFiles {
       String file = argument.substring(equals + 1);
       String app = named.isEmpty() && !hubs.isEmpty() ? hubs.get(0) : named;
       for (Node document : InitInputs.documents(root, file)) {
-        byApp.merge(app, values(document, file), HubFiles::merged);
+        byApp.merge(app, values(document, file), ValueLayers::merge);
       }
     }
     return byApp;
@@ -59,18 +59,5 @@ final class HubFiles {
           "Name the file that `helm --values` gets, or save `helm get values RELEASE -o yaml`.");
     }
     return document;
-  }
-
-  /** Maps merge; all else, a list too, replaces. */
-  private static Node merged(Node earlier, Node later) {
-    if (!(earlier instanceof Node.Mapping && later instanceof Node.Mapping)) {
-      return later;
-    }
-    Node result = earlier;
-    for (Map.Entry<String, Node> field : later.fields().entrySet()) {
-      Node value = merged(earlier.get(field.getKey()), field.getValue());
-      result = Nodes.with(result, Pointer.of(field.getKey()), value);
-    }
-    return result;
   }
 }

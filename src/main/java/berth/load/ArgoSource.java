@@ -87,10 +87,13 @@ final class ArgoSource {
         oneOfSeveral ? "source-" + at.segments().get(2) : "",
         from,
         source.get("targetRevision").text(),
-        helm.get("releaseName").textOr(manifest.name()),
-        helm.get("namespace").textOr(namespace),
-        Installation.PostRenderers.NONE,
-        false,
+        new Installation(
+            helm.get("releaseName").textOr(manifest.name()),
+            helm.get("namespace").textOr(namespace),
+            helm.get("kubeVersion").text(),
+            helm.get("apiVersions").texts(),
+            false,
+            Installation.PostRenderers.NONE),
         // Any `helm` key would turn a folder of manifests into a chart.
         chart
             ? new ValuesField(

@@ -44,10 +44,13 @@ public final class ChartApp {
             ? new ChartSource.InProject(chart.text())
             : new Published(chart.get("repo").text(), chart.get("name").text(), version, false),
         version,
-        install.releaseName().isEmpty() ? app.name() : install.releaseName(),
-        app.namespace(),
-        Installation.PostRenderers.NONE,
-        false,
+        new Installation(
+            install.releaseName().isEmpty() ? app.name() : install.releaseName(),
+            app.namespace(),
+            "",
+            List.of(),
+            false,
+            Installation.PostRenderers.NONE),
         new ValuesField(Optional.of(VALUES), Optional.empty(), List.of()),
         false,
         fetched -> values(install.values(), object, charts, fetched));

@@ -65,12 +65,15 @@ final class FluxRelease {
         "",
         source,
         source instanceof Published published ? published.version() : chart.get("version").text(),
-        shortened(
-            spec.get("releaseName")
-                .textOr((target.isEmpty() ? "" : target + "-") + manifest.name())),
-        target.isEmpty() ? namespace : target,
-        postRenderers(),
-        spec.get("test", "enable").isTrue(),
+        new Installation(
+            shortened(
+                spec.get("releaseName")
+                    .textOr((target.isEmpty() ? "" : target + "-") + manifest.name())),
+            target.isEmpty() ? namespace : target,
+            "",
+            List.of(),
+            spec.get("test", "enable").isTrue(),
+            postRenderers()),
         new ValuesField(Optional.of(VALUES), Optional.empty(), ValuesField.absent(manifest, unset)),
         !chart.get("valuesFiles").items().isEmpty(),
         fetched -> values(source, fetched));

@@ -143,7 +143,7 @@ public final class RegionLoader {
     return new Pending(
         one.release(),
         one.chart(),
-        one.installation().withCluster(region.charts().kubernetesVersion(), asked));
+        one.installation().withDefaults(region.charts().kubernetesVersion(), asked));
   }
 
   private RenderedChart renderPlainly(Pending one) {

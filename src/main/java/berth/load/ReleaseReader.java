@@ -61,7 +61,8 @@ final class ReleaseReader {
             .getOrDefault(Release.key(spec.manifest(), spec.part()), ReleaseHints.none(at));
     String name = hints.chart().isEmpty() ? spec.source().publishedName() : hints.chart();
     boolean direct =
-        hints.valuesAt().length() == 0 && spec.postRenderers().kustomizations().isEmpty();
+        hints.valuesAt().length() == 0
+            && spec.installation().postRenderers().kustomizations().isEmpty();
     boolean known =
         direct
             && knowsChart.test(
@@ -81,8 +82,8 @@ final class ReleaseReader {
             spec.manifest(),
             chart.map(Chart::name).orElse(name),
             chart.map(Chart::version).orElse(spec.version()),
-            spec.name(),
-            spec.namespace(),
+            spec.installation().name(),
+            spec.installation().namespace(),
             spec.part(),
             spec.field(),
             values.layers(),
@@ -90,12 +91,7 @@ final class ReleaseReader {
             unread,
             hints,
             known ? new Sight.Known() : unseen(spec, hints));
-    String namespace = spec.namespace().isEmpty() ? "default" : spec.namespace();
-    return new Pending(
-        release,
-        chart,
-        new Installation(
-            spec.name(), namespace, "", List.of(), spec.tests(), spec.postRenderers()));
+    return new Pending(release, chart, spec.installation());
   }
 
   private static Sight unseen(ReleaseSpec spec, ReleaseHints hints) {
@@ -103,7 +99,7 @@ final class ReleaseReader {
       return new Sight.Unseen(
           "its source is a folder that berth does not know to be a chart",
           "If it is a chart, give the source `helm: {releaseName: "
-              + spec.name()
+              + spec.installation().name()
               + "}`. If not, make the folder an app.");
     }
     return hints.render() && spec.source() instanceof ChartSource.Unknown unknown
@@ -113,7 +109,8 @@ final class ReleaseReader {
 
   private static List<UnreadValues> unreadWithoutRender(ReleaseSpec spec, ReleaseHints hints) {
     List<UnreadValues> unread = new ArrayList<>();
-    if (spec.postRenderers()
+    if (spec.installation()
+        .postRenderers()
         .kustomizations()
         .toString()
         .matches("(?s).*(tolerations|nodeSelector|[aA]ffinity).*")) {

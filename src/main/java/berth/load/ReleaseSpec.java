@@ -13,7 +13,7 @@ import java.util.function.Function;
  * What an object says of a release, before any chart or value file is read.
  *
  * @param part tells apart the sources of one Application; empty for the only one
- * @param namespace where it is installed; empty if nothing says
+ * @param installation whose namespace, and what it says of the cluster, may be empty
  * @param values reads the values, with the chart if that has been fetched
  * @param hasValuesInChart whether some value files are the chart's
  */
@@ -22,10 +22,7 @@ record ReleaseSpec(
     String part,
     ChartSource source,
     String version,
-    String name,
-    String namespace,
-    Installation.PostRenderers postRenderers,
-    boolean tests,
+    Installation installation,
     ValuesField field,
     boolean hasValuesInChart,
     Function<Optional<Chart>, ReadValues> values) {

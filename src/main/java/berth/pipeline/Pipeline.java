@@ -176,8 +176,10 @@ public final class Pipeline {
 
   private Overlays emit(Plan plan, Bases bases, Map<String, String> syncFiles) {
     SortedMap<String, String> files = new TreeMap<>(syncFiles);
-    Parallel.map(plan.regions(), new OverlayFiles(bases::pathFromOverlay)::of)
-        .forEach(files::putAll);
+    for (Map<String, String> ofRegion :
+        Parallel.map(plan.regions(), new OverlayFiles(bases::pathFromOverlay)::of)) {
+      files.putAll(ofRegion);
+    }
     return new Overlays(files, project.regions());
   }
 

@@ -29,7 +29,7 @@ final class ValueChoice {
   /** Settings to add to one value, which reaches these pods. */
   record Use(PlacementValue value, List<PodTarget> pods, List<Setting> settings) {}
 
-  private final Map<PlacementValue, List<PodTarget>> usable = new IdentityHashMap<>();
+  private final IdentityHashMap<PlacementValue, List<PodTarget>> usable = new IdentityHashMap<>();
   private final List<PlacementValue> inOrder = new ArrayList<>();
   private final List<PodTarget> pods = new ArrayList<>();
 

@@ -31,10 +31,12 @@ public final class Benchmark {
     public static void main(String[] arguments) {}
   }
 
-  /** The arguments name the parts to run: targets, growth, commands. The default is all. */
+  /** The arguments name the parts to run: targets, growth, commands, charts. The default is all. */
   public static void main(String[] arguments) {
     List<String> parts =
-        arguments.length == 0 ? List.of("targets", "growth", "commands") : List.of(arguments);
+        arguments.length == 0
+            ? List.of("targets", "growth", "commands", "charts")
+            : List.of(arguments);
     Programs.command(BERTH.toString(), "--version").output();
     try (Scratch scratch = new Scratch("berth-benchmark")) {
       Benchmark benchmark = new Benchmark(scratch);
@@ -43,6 +45,7 @@ public final class Benchmark {
           case "targets" -> benchmark.targets();
           case "growth" -> benchmark.growth();
           case "commands" -> benchmark.commands();
+          case "charts" -> benchmark.charts();
           default -> throw new IllegalArgumentException("no such part: " + part);
         }
       }
@@ -158,6 +161,25 @@ public final class Benchmark {
       inits.add(median(5, clear, berth(project, "init --nodes nodes.json")));
     }
     row("| `init`, from 5 and from 5,000 nodes | %.2f s | %.2f s |", inits.get(0), inits.get(1));
+  }
+
+  private void charts() {
+    row(
+        "%n| Releases | `helm template` | `check`, no rule | `compile` | `diff`, one changed"
+            + " |%n|---|---|---|---|---|");
+    for (int count : List.of(1, 10, 100)) {
+      Workspace project = Inputs.chartApps(folder(), count);
+      String each = "ls values | xargs -P 2 -I {} helm template r chart --values values/{}";
+      double helm = median(3, Programs.command("sh", "-c", each).in(project.root()));
+      double checked = median(3, berth(project, "check --ignore-stale"));
+      project.policy("all", "tolerations: [{key: spot, operator: Exists}]");
+      double compiled = compileFromNothing(project, 3);
+      git(project, "init -q -b main && git add -A && git commit -qm start");
+      project.write("values/0.yaml", "webhook: {nodeSelector: {disk: ssd}}");
+      row(
+          "| %d | %.2f s | %.2f s | %.2f s | %.2f s |",
+          count, helm, checked, compiled, median(3, berth(project, "diff --from HEAD")));
+    }
   }
 
   private static void time(

@@ -196,4 +196,18 @@ final class Inputs {
         .mapToObj(i -> line.apply(i) + "\n")
         .collect(Collectors.joining());
   }
+
+  /** One region of {@code chart} apps, each with values of its own. */
+  static Workspace chartApps(Path root, int count) {
+    Workspace project =
+        new Workspace(root).copy(Path.of("src/test/resources/berth/verify/charts/habits"), "chart");
+    for (int i = 0; i < count; i++) {
+      project.write("values/" + i + ".yaml", "components: {c" + i + ": {replicas: 1}}");
+    }
+    return project.region(
+        "r0",
+        "apps:\n"
+            + lines(
+                count, i -> "  a%d: {chart: chart, values: [values/%d.yaml]}\n".formatted(i, i)));
+  }
 }

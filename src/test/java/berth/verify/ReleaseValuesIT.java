@@ -200,6 +200,10 @@ class ReleaseValuesIT {
     assertThat(Where.planned(project.base("demo", release, definition).region("eu", REGION)))
         .containsKey("Deployment/exporter");
 
+    assertThat(
+            Where.planned(project.base("demo", Route.application("habits", "kubeVersion: '1.29'"))))
+        .containsKey("Deployment/legacy");
+
     for (String folder : List.of("crds", "templates")) {
       project
           .write(

@@ -262,7 +262,10 @@ class RenderedChartIT {
     for (int seed = 0; seed < Integer.getInteger("berth.rounds", 12); seed++) {
       Random random = new Random(seed * 7919L);
       Installer installer =
-          seed % 2 == 0 ? Installer.FLUX : Installer.values()[1 + random.nextInt(3)];
+          seed % 2 == 0
+              ? Installer.FLUX
+              : List.of(Installer.ARGO_OBJECT, Installer.ARGO_STRING, Installer.HELM_UPGRADE)
+                  .get(random.nextInt(3));
       List<String> picked = names.subList(0, installer == Installer.FLUX ? names.size() : 6);
       StringBuilder rules =
           new StringBuilder(

@@ -32,8 +32,15 @@ public record Installation(
     }
   }
 
-  public Installation withCluster(String version, List<String> apis) {
-    return new Installation(name, namespace, version, apis, tests, postRenderers);
+  /** Fills in what the release itself does not say. */
+  public Installation withDefaults(String version, List<String> apis) {
+    return new Installation(
+        name,
+        namespace.isEmpty() ? "default" : namespace,
+        kubernetesVersion.isEmpty() ? version : kubernetesVersion,
+        apiVersions.isEmpty() ? apis : apiVersions,
+        tests,
+        postRenderers);
   }
 
   public Installation withPostRenderer(Map<String, Object> kustomization) {
