@@ -112,7 +112,8 @@ final class FluxRelease {
     } else if (kind.equals("HelmRepository") && !url.isEmpty()) {
       return new Published(url, name, chart.get("version").text(), source.get("insecure").isTrue());
     } else if (kind.equals("OCIRepository") && !url.isEmpty()) {
-      String version = ref.get("digest").textOr(ref.get("semver").textOr(ref.get("tag").text()));
+      String version =
+          ref.get("digest").textOr(ref.get("semver").textOr(ref.get("tag").textOr("latest")));
       return Published.at(url, version.replace('_', '+'), source.get("insecure").isTrue());
     }
     String title = "its " + kind + " `" + reference.get("name").text() + "`";
