@@ -12,9 +12,11 @@ import berth.git.transport.Remotes;
 import berth.git.transport.Upstream;
 import berth.source.Snapshot;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -151,11 +153,17 @@ final class PushRoute {
   }
 
   private static void requireCommittedBases(Snapshot source) {
-    if (!source.uncommittedBases().isEmpty()) {
+    SortedSet<String> files = source.uncommittedBases();
+    source.uncommitted().stream()
+        .filter(
+            file ->
+                source.compilation().build().chartFiles().stream()
+                    .anyMatch(Path.of(file)::startsWith))
+        .forEach(files::add);
+    if (!files.isEmpty()) {
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
-          "the overlays would patch bases that the branch does not have: "
-              + Changeset.list(source.uncommittedBases()),
+          "the overlays would patch bases that the branch does not have: " + Changeset.list(files),
           "Commit and push those files first, or stash them.");
     }
   }

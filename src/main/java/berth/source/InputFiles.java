@@ -51,7 +51,7 @@ public record InputFiles(TrackedProject project, Set<String> read) {
     SortedSet<String> uncommitted = new TreeSet<>();
     ObjectInserter.Formatter hasher = new ObjectInserter.Formatter();
     Map<String, String> toConvert = new HashMap<>();
-    for (String path : all(policiesIn(head), policiesOnDisk())) {
+    for (String path : all(listedIn(head), policiesOnDisk())) {
       ObjectId committed = idIn(head, path);
       Path file = project.checkout().root().resolve(path);
       boolean exists = Files.isRegularFile(file) || Files.isSymbolicLink(file);
@@ -73,12 +73,23 @@ public record InputFiles(TrackedProject project, Set<String> read) {
 
   public SortedSet<String> differences(Tree one, Tree other) throws IOException {
     SortedSet<String> different = new TreeSet<>();
-    for (String path : all(policiesIn(one), policiesIn(other))) {
+    for (String path : all(listedIn(one), listedIn(other))) {
       if (!Objects.equals(idIn(one, path), idIn(other, path))) {
         different.add(path);
       }
     }
     return different;
+  }
+
+  /** The policies, and the files of folders that are read whole, as a chart's is. */
+  private Set<String> listedIn(Tree tree) throws IOException {
+    Set<String> listed = policiesIn(tree);
+    for (String path : read) {
+      tree.filesIn(project.checkout().pathOf(path))
+          .keySet()
+          .forEach(file -> listed.add(Tree.join(path, file)));
+    }
+    return listed;
   }
 
   private Set<String> all(Set<String> policies, Set<String> morePolicies) {
