@@ -12,8 +12,8 @@ import java.util.Map;
  *
  * @param checkout the project root in the user's checkout, even when a copy is compiled
  * @param update whether to resolve every version anew, whatever the locks say
- * @param publishedLocks by region, the locks on the branch that is being published to. They pin
- *     what the project's own locks do not.
+ * @param publishedLocks by region, the locks on the branch that is being published to. They outrank
+ *     the project's own, which would otherwise undo each update that a job publishes.
  */
 public record ChartOptions(Path checkout, boolean update, Map<String, String> publishedLocks) {
   ChartLock lockOf(String region, Project project) {
@@ -24,10 +24,9 @@ public record ChartOptions(Path checkout, boolean update, Map<String, String> pu
     project.files().fetch(project.root().relativize(file).toString());
     // A pull request can make it, or its folder, a link.
     boolean own = Files.isRegularFile(file) && ProjectFiles.real(file).equals(file);
-    return (own ? ChartLock.read(project.files().read(file)) : ChartLock.EMPTY)
-        .over(
-            ChartLock.read(
-                Source.derivedFrom(
-                    project.files().name(file), publishedLocks.getOrDefault(region, ""))));
+    Source published =
+        Source.derivedFrom(project.files().name(file), publishedLocks.getOrDefault(region, ""));
+    return ChartLock.read(published)
+        .over(own ? ChartLock.read(project.files().read(file)) : ChartLock.EMPTY);
   }
 }

@@ -8,16 +8,12 @@ import berth.load.charts.ChartLock.Pin;
 import berth.load.charts.ChartSource.Published;
 import berth.render.helm.Chart;
 import berth.render.helm.Helm;
-import berth.work.Memo;
+import berth.render.helm.Versions;
 import berth.work.ScratchFolder;
 import berth.yaml.TextFiles;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.commons.io.FileUtils;
 
 /** Gets published charts with the real {@code helm pull}, and so with Helm's own credentials. */
 public final class ChartDownloads {
@@ -28,7 +24,7 @@ public final class ChartDownloads {
 
   private final Helm helm;
   private final DownloadCache cache;
-  private final Memo<List<Object>, Download> done = new Memo<>();
+  private final DownloadMemo<Download> done = new DownloadMemo<>();
 
   public ChartDownloads(Helm helm, DownloadCache cache) {
     this.helm = helm;
@@ -38,6 +34,7 @@ public final class ChartDownloads {
   Download get(Published source, Optional<Pin> pin, Position at) {
     return done.get(
         List.of(source, pin),
+        at,
         () -> pin.isPresent() ? pinned(source, pin.get(), at) : anew(source, at));
   }
 
@@ -47,48 +44,56 @@ public final class ChartDownloads {
     Pin pin =
         new Pin(
             source.repository(), source.name(), source.version(), chart.version(), digest(archive));
-    keep(pin, archive);
+    keep(source, pin, archive);
     return new Download(chart, pin);
   }
 
   private Download pinned(Published source, Pin pin, Position at) {
-    Path file = cache.placeOf(pin.repository(), pin.digest()).resolve(ARCHIVE);
+    // An edited lock must not have berth prove a version that the cluster would never take.
+    if (source.isRange()
+        && Versions.best(source.version(), List.of(pin.version()), helm, at).isEmpty()) {
+      throw pin.doesNotFit(at);
+    }
     byte[] archive =
-        Files.isRegularFile(file) ? TextFiles.bytes(file, source.toString()) : new byte[0];
+        cache
+            .find(keyOf(source, pin))
+            .map(folder -> TextFiles.bytes(folder.resolve(ARCHIVE), source.toString()))
+            .orElse(new byte[0]);
     if (!digest(archive).equals(pin.digest())) {
-      archive = pull(source, isDigest(source.version()) ? source.version() : pin.version(), at);
+      archive = pull(source, versionOf(source, pin), at);
       if (!digest(archive).equals(pin.digest())) {
         throw new Failure(
             Diagnostic.of(
                     Code.CHART_CHANGED,
                     at,
                     "%s %s in %s is not the chart that %s pins"
-                        .formatted(pin.name(), pin.version(), pin.repository(), ChartLock.FILE),
+                        .formatted(
+                            pin.name(), versionOf(source, pin), pin.repository(), ChartLock.FILE),
                     "Find out why it was replaced. To take the new one, run `berth compile"
                         + " --update-charts`.")
                 .note("pinned: " + pin.digest())
                 .note("found: " + digest(archive)));
       }
-      keep(pin, archive);
+      keep(source, pin, archive);
     }
     return new Download(Chart.unpack(archive, source.toString(), at), pin);
   }
 
-  private void keep(Pin pin, byte[] archive) {
-    Path place = cache.placeOf(pin.repository(), pin.digest());
-    Path file = place.resolve(ARCHIVE);
-    if (Files.exists(file) && !Arrays.equals(archive, TextFiles.bytes(file, pin.name()))) {
-      FileUtils.deleteQuietly(place.toFile());
-    }
-    cache.add(place, folder -> new ScratchFolder(folder).write(ARCHIVE, archive));
+  private static String versionOf(Published source, Pin pin) {
+    return source.isRange() ? pin.version() : source.version();
+  }
+
+  /** More than the digest, so that a lock cannot pick another chart out of the cache. */
+  private static List<String> keyOf(Published source, Pin pin) {
+    return List.of(source.repository(), source.name(), versionOf(source, pin), pin.digest());
+  }
+
+  private void keep(Published source, Pin pin, byte[] archive) {
+    cache.add(keyOf(source, pin), folder -> new ScratchFolder(folder).write(ARCHIVE, archive));
   }
 
   private static String digest(byte[] archive) {
     return "sha256:" + DigestUtils.sha256Hex(archive);
-  }
-
-  private static boolean isDigest(String version) {
-    return version.startsWith("sha256:");
   }
 
   private byte[] pull(Published source, String version, Position at) {
@@ -104,8 +109,7 @@ public final class ChartDownloads {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       HelmPull pull = new HelmPull(helm.program(at), scratch, source, at);
       return source.repository().startsWith("oci://")
-          ? pull.fromRegistry(
-              isDigest(version) ? "@" + version : "", isDigest(version) ? "" : version)
+          ? pull.fromRegistry(version)
           : pull.fromRepository(version);
     }
   }

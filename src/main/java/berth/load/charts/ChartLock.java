@@ -2,6 +2,7 @@ package berth.load.charts;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -16,6 +17,8 @@ import java.util.Optional;
 public record ChartLock(List<Pin> pins) {
   public static final String FILE = "charts.lock";
   public static final ChartLock EMPTY = new ChartLock(List.of());
+  private static final String REWRITE =
+      "Restore the file, or write it anew with `berth compile --update-charts`.";
 
   /**
    * One download. A Git repository has no name, and its version is a commit.
@@ -24,6 +27,15 @@ public record ChartLock(List<Pin> pins) {
    * @param digest of a chart's archive
    */
   public record Pin(String repository, String name, String wanted, String version, String digest) {
+    Failure doesNotFit(Position at) {
+      return new Failure(
+          Code.INVALID_VALUE,
+          at,
+          "%s pins `%s` for %s, which `%s` does not allow"
+              .formatted(FILE, version, (name + " " + repository).strip(), wanted),
+          REWRITE);
+    }
+
     private Map<String, Object> toValue() {
       Map<String, Object> fields =
           Nodes.map(
@@ -65,7 +77,7 @@ public record ChartLock(List<Pin> pins) {
             Code.INVALID_VALUE,
             entry.position(),
             "this entry of " + FILE + " lacks its version, commit or digest",
-            "Restore the file, or write it anew with `berth compile --update-charts`.");
+            REWRITE);
       }
       pins.add(pin);
     }

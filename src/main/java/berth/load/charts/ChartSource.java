@@ -1,5 +1,6 @@
 package berth.load.charts;
 
+import berth.render.helm.Versions;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -19,7 +20,7 @@ public sealed interface ChartSource {
   /**
    * In an HTTP repository or an OCI registry.
    *
-   * @param version a version, a range, a digest, or empty for the newest
+   * @param version a version, a range, a tag, a digest, or empty for the newest
    */
   record Published(String repository, String name, String version, boolean plainHttp)
       implements ChartSource {
@@ -36,6 +37,11 @@ public sealed interface ChartSource {
           StringUtils.substringAfterLast(whole, '/'),
           version,
           plainHttp);
+    }
+
+    /** Whether the version leaves a choice. */
+    boolean isRange() {
+      return !Versions.isExact(version) && !Versions.isTagOrDigest(version);
     }
 
     @Override

@@ -1,59 +1,118 @@
 package berth.load.charts;
 
 import berth.work.ScratchFolder;
-import java.io.File;
+import berth.yaml.Fingerprint;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The folder in which downloads outlive a run. Where it cannot be written, they do not. */
+/**
+ * The folder in which downloads outlive a run. Where it cannot be written, new ones do not. Each
+ * entry has a checksum, and a damaged one counts as absent.
+ */
 public final class DownloadCache implements AutoCloseable {
+  private static final String FILES = "files";
+  private static final String CHECKSUM = "checksum";
+
   private final Map<String, String> environment;
-  private @Nullable Path folder;
   private @Nullable ScratchFolder standIn;
 
   public DownloadCache(Map<String, String> environment) {
     this.environment = environment;
   }
 
-  /** The place of what a repository holds under a digest or a commit. It may not exist. */
-  Path placeOf(String repository, String id) {
-    return folder().resolve(DigestUtils.sha256Hex(repository + " " + id));
+  /** The folder that was added under this key. */
+  Optional<Path> find(List<String> key) {
+    Path entry = folder().resolve(digest(key));
+    return isIntact(entry) ? Optional.of(entry.resolve(FILES)) : Optional.empty();
   }
 
-  /** Has {@code make} fill a new folder, and renames that, so that no run sees half of it. */
-  void add(Path place, Consumer<Path> make) {
-    try (ScratchFolder fresh = new ScratchFolder(Files.createTempDirectory(folder(), "new-"))) {
-      make.accept(fresh.path());
-      Files.move(fresh.path(), place, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      // Another run may have got there first.
-      if (!Files.isDirectory(place)) {
+  /** Has {@code fill} write a new folder, and returns where that ends up. */
+  synchronized Path add(List<String> key, Consumer<Path> fill) {
+    String name = digest(key);
+    try {
+      return add(Files.createDirectories(folder()).resolve(name), fill);
+    } catch (IOException | UncheckedIOException unwritable) {
+      if (standIn == null) {
+        standIn = ScratchFolder.create();
+      }
+      try {
+        return add(standIn.path().resolve(name), fill);
+      } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
   }
 
-  private synchronized Path folder() {
-    if (folder == null) {
-      String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-      String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
-      File wanted =
-          Path.of(caches.isEmpty() ? home + "/.cache" : caches, "berth", "downloads").toFile();
-      if ((wanted.mkdirs() || wanted.isDirectory()) && wanted.canWrite()) {
-        folder = wanted.toPath().toAbsolutePath();
-      } else {
-        standIn = ScratchFolder.create();
-        folder = standIn.path();
+  /** The entry appears by a rename, so that no run sees half of it. */
+  private static Path add(Path entry, Consumer<Path> fill) throws IOException {
+    if (!isIntact(entry)) {
+      try (ScratchFolder fresh =
+          new ScratchFolder(Files.createTempDirectory(entry.resolveSibling(""), "new-"))) {
+        Path files = Files.createDirectory(fresh.path().resolve(FILES));
+        fill.accept(files);
+        fresh.write(CHECKSUM, checksum(files));
+        if (Files.exists(entry) && !isIntact(entry)) {
+          FileUtils.deleteQuietly(entry.toFile());
+        }
+        Files.move(fresh.path(), entry, StandardCopyOption.ATOMIC_MOVE);
+      } catch (IOException e) {
+        // Another run may have got there first.
+        if (!isIntact(entry)) {
+          throw e;
+        }
       }
     }
-    return folder;
+    return entry.resolve(FILES);
+  }
+
+  private static boolean isIntact(Path entry) {
+    try {
+      return Files.readString(entry.resolve(CHECKSUM)).equals(checksum(entry.resolve(FILES)));
+    } catch (IOException | UncheckedIOException unreadable) {
+      return false;
+    }
+  }
+
+  /** Links are not followed. */
+  private static String checksum(Path folder) throws IOException {
+    List<String> parts = new ArrayList<>();
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.sorted().toList()) {
+        parts.add(folder.relativize(path).toString());
+        if (Files.isSymbolicLink(path)) {
+          parts.add("-> " + Files.readSymbolicLink(path));
+        } else if (Files.isRegularFile(path)) {
+          try (InputStream in = Files.newInputStream(path)) {
+            parts.add(DigestUtils.sha256Hex(in));
+          }
+        }
+      }
+    }
+    return digest(parts);
+  }
+
+  private static String digest(List<String> parts) {
+    return DigestUtils.sha256Hex(Fingerprint.of(parts));
+  }
+
+  private Path folder() {
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
+    return Path.of(caches.isEmpty() ? home + "/.cache" : caches, "berth", "downloads")
+        .toAbsolutePath();
   }
 
   @Override

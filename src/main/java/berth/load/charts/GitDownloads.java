@@ -7,10 +7,9 @@ import berth.load.charts.ChartLock.Pin;
 import berth.render.ProjectFiles;
 import berth.render.helm.Helm;
 import berth.render.helm.Versions;
-import berth.work.Memo;
 import berth.work.Program;
 import berth.work.ScratchFolder;
-import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ public final class GitDownloads {
   private final Map<String, String> environment;
   private final Helm helm;
   private final DownloadCache cache;
-  private final Memo<List<Object>, Download> done = new Memo<>();
+  private final DownloadMemo<Download> done = new DownloadMemo<>();
 
   public GitDownloads(Map<String, String> environment, Helm helm, DownloadCache cache) {
     this.environment = environment;
@@ -38,18 +37,43 @@ public final class GitDownloads {
   Download get(GitRevision revision, Optional<Pin> pin, Position at) {
     return done.get(
         List.of(revision, pin),
+        at,
         () -> {
-          String commit =
-              pin.map(Pin::version)
-                  .filter(pinned -> Files.isDirectory(cache.placeOf(revision.url(), pinned)))
-                  .orElseGet(() -> fetch(revision, pin, at));
-          return new Download(
-              new ProjectFiles(cache.placeOf(revision.url(), commit), path -> {}),
-              new Pin(revision.url(), "", revision.name(), commit, ""));
+          requireServer(revision, at);
+          if (pin.isPresent()
+              && revision.name().matches("[0-9a-f]{40,64}")
+              && !revision.name().equals(pin.get().version())) {
+            throw pin.get().doesNotFit(at);
+          }
+          return pin.map(Pin::version)
+              .flatMap(
+                  commit ->
+                      cache
+                          .find(List.of(revision.url(), commit))
+                          .map(folder -> download(revision, commit, folder)))
+              .orElseGet(() -> fetch(revision, pin, at));
         });
   }
 
-  private String fetch(GitRevision revision, Optional<Pin> pin, Position at) {
+  private static void requireServer(GitRevision revision, Position at) {
+    if (!revision.url().matches("(https?|ssh|git)://\\S+|\\w[\\w.@-]*:(?!:|//)\\S+")) {
+      throw new Failure(
+          Code.MISSING_CHART,
+          at,
+          "berth cannot download "
+              + revision
+              + ": it takes only https, http, ssh and git addresses",
+          "Name a copy in the project under `repositories`.");
+    }
+  }
+
+  private static Download download(GitRevision revision, String commit, Path folder) {
+    return new Download(
+        new ProjectFiles(folder, path -> {}),
+        new Pin(revision.url(), "", revision.name(), commit, ""));
+  }
+
+  private Download fetch(GitRevision revision, Optional<Pin> pin, Position at) {
     Program git =
         Program.find("git", environment, Helm.TIMEOUT_VARIABLE)
             .orElseThrow(
@@ -67,16 +91,26 @@ public final class GitDownloads {
       String wanted = pin.map(Pin::version).orElseGet(() -> refOf(revision, fetch, at));
       boolean abbreviated = wanted.matches("[0-9a-f]{7,39}");
       if (abbreviated) {
-        fetch.run("fetch", "--quiet", "--", revision.url(), "+refs/heads/*:refs/fetched/*");
+        // It may also be the name of a branch or a tag, which `rev-parse` finds in these places.
+        fetch.run(
+            "fetch", "--quiet", "--tags", "--", revision.url(), "+refs/heads/*:refs/remotes/*");
       } else {
         fetch.run("fetch", "--quiet", "--depth=1", "--", revision.url(), wanted);
       }
       String commit =
           fetch.run("rev-parse", (abbreviated ? wanted : "FETCH_HEAD") + "^{commit}").strip();
-      cache.add(
-          cache.placeOf(revision.url(), commit),
-          folder -> fetch.run("--work-tree=" + folder, "read-tree", "--reset", "-u", commit));
-      return commit;
+      Path files =
+          cache.add(
+              List.of(revision.url(), commit),
+              folder ->
+                  fetch.run(
+                      "--work-tree=" + folder,
+                      "read-tree",
+                      "--no-recurse-submodules",
+                      "--reset",
+                      "-u",
+                      commit));
+      return download(revision, commit, files);
     }
   }
 

@@ -30,6 +30,10 @@ public record GitTree(ProjectFiles files, UnaryOperator<String> locate, Consumer
   }
 
   public Optional<Source> source(String path, Position at) {
+    // A file that is missing decides the result too.
+    ProjectFiles.join(files.root(), locate.apply(path))
+        .filter(file -> files.contains(file) && Files.notExists(file))
+        .ifPresent(file -> read.accept(files.name(file)));
     return find(path, at)
         .filter(Files::isRegularFile)
         .map(

@@ -1,9 +1,12 @@
 package berth.load.charts;
 
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.load.charts.ChartSource.Published;
 import berth.render.helm.Helm;
+import berth.render.helm.Versions;
 import berth.work.Program;
 import berth.work.ScratchFolder;
 import berth.yaml.Node;
@@ -31,6 +34,7 @@ final class HelmPull {
     this.source = source;
     this.at = at;
     this.variables = new HashMap<>(Helm.isolation(scratch));
+    variables.put("HELM_CACHE_HOME", inScratch("cache"));
     variables.put("HELM_REPOSITORY_CACHE", inScratch("indexes"));
     variables.put("HELM_CONTENT_CACHE", inScratch("content"));
   }
@@ -39,17 +43,26 @@ final class HelmPull {
     return scratch.path().resolve(name).toString();
   }
 
-  byte[] fromRegistry(String digest, String version) {
+  byte[] fromRegistry(String version) {
     boolean local = RepositoryUrls.isLoopback(source.repository());
     if (source.plainHttp() && !local) {
       // A pull request can ask for plain HTTP, over which no login may travel.
       variables.put("HELM_REGISTRY_CONFIG", inScratch("none.json"));
       variables.put("DOCKER_CONFIG", inScratch("none"));
     }
-    return pull(
-        "--plain-http=" + (local || source.plainHttp()),
-        version,
-        source.repository() + "/" + source.name() + digest);
+    String option = "--plain-http=" + (local || source.plainHttp());
+    String chart = source.repository() + "/" + source.name();
+    if (version.startsWith("sha256:")) {
+      return pull(option, "", chart + "@" + version);
+    }
+    if (Versions.isTagOrDigest(version)) {
+      throw new Failure(
+          Code.MISSING_CHART,
+          at,
+          "berth cannot download " + source + ": Helm takes no tag that is not a version",
+          "Name a version, a range or a digest, or put the chart under `vendoredCharts`.");
+    }
+    return pull(option, version, chart);
   }
 
   /** Helm uses a repository's login only when it is called by the name that it was added under. */

@@ -9,7 +9,11 @@ final class RepositoryUrls {
 
   /** A login must reach neither a lock nor a message. SSH's user name is none. */
   static String withoutLogin(String url) {
-    return StringUtils.stripEnd(url.replaceFirst("^((?:https?|oci)://)[^/]*@", "$1"), "/");
+    return StringUtils.stripEnd(
+        url.startsWith("ssh://")
+            ? url.replaceFirst("^(ssh://[^/:@]*):[^/]*@", "$1@")
+            : url.replaceFirst("^([\\w+.-]+://)[^/]*@", "$1"),
+        "/");
   }
 
   /** One repository has an HTTPS and an SSH address, each with or without {@code .git}. */

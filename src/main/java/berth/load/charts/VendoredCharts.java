@@ -34,7 +34,7 @@ final class VendoredCharts {
   Optional<Path> find(Node folder, String name, String version, Position at) {
     Map<String, Path> byVersion = versionsOf(folder, name);
     return Versions.best(
-            version.startsWith("sha256:") || version.equals("*") ? "" : version,
+            Versions.isTagOrDigest(version) || version.equals("*") ? "" : version,
             List.copyOf(byVersion.keySet()),
             helm,
             at)

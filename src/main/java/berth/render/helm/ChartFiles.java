@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads the files of a chart, by path from its top, from a folder or an archive. */
@@ -41,10 +42,11 @@ final class ChartFiles {
     this.at = at;
   }
 
-  /** {@code read} is told each file, by its path in the project. */
+  /** {@code read} is told the folder and each file, by their paths in the project. */
   static SortedMap<String, byte[]> inFolder(
       ProjectFiles project, Path folder, Consumer<String> read, Position at) {
     ChartFiles chart = new ChartFiles(project.name(folder), at);
+    read.accept(project.name(folder));
     try {
       chart.addFolder(project, folder, "", read);
     } catch (IOException e) {
@@ -90,19 +92,32 @@ final class ChartFiles {
     if (StringUtils.countMatches(prefix, '/') > DEEPEST) {
       throw tooLarge();
     }
+    // The bound covers headers too, which the reader holds in memory.
     try (TarArchiveInputStream tar =
-        new TarArchiveInputStream(new GZIPInputStream(new ByteArrayInputStream(archive)))) {
+        new TarArchiveInputStream(
+            BoundedInputStream.builder()
+                .setInputStream(new GZIPInputStream(new ByteArrayInputStream(archive)))
+                .setMaxCount(bytesLeft)
+                .setOnMaxCount(
+                    (most, count) -> {
+                      throw tooLarge();
+                    })
+                .get())) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
         spend(1 << 9);
-        String name = StringUtils.substringAfter(entry.getName().replace('\\', '/'), '/');
-        if (name.startsWith("/")
-            || name.indexOf(0) >= 0
-            || List.of(name.split("/", -1)).contains("..")) {
-          throw new IOException("it has a path that leaves the chart");
+        if (entry.getRealSize() > bytesLeft) {
+          throw tooLarge();
         }
-        if (entry.isFile() && !name.isEmpty()) {
+        String name = pathInChart(entry);
+        if (entry.isDirectory() || name.isEmpty()) {
+          spend((int) entry.getSize());
+        } else {
           add(prefix + name, tar);
         }
+      }
+      if (files.keySet().stream()
+          .anyMatch(name -> !files.subMap(name + "/", name + "0").isEmpty())) {
+        throw new IOException("it has a file and a folder of one name");
       }
     } catch (IOException e) {
       throw new Failure(
@@ -111,6 +126,20 @@ final class ChartFiles {
           title + " is no chart archive: " + e.getMessage(),
           "Make it anew with `helm package` or `helm pull`.");
     }
+  }
+
+  /** Without the archive's top folder. */
+  private static String pathInChart(TarArchiveEntry entry) throws IOException {
+    String path = entry.getName().replace('\\', '/');
+    List<String> segments = List.of(path.split("/", -1));
+    if (path.startsWith("/") || path.indexOf(0) >= 0 || segments.contains("..")) {
+      throw new IOException("it has a path that leaves the chart");
+    }
+    if (entry.isSymbolicLink() || entry.isLink()) {
+      throw new IOException("it holds a link");
+    }
+    return String.join(
+        "/", segments.stream().skip(1).filter(one -> !one.isEmpty() && !one.equals(".")).toList());
   }
 
   private void add(String name, InputStream in) throws IOException {

@@ -26,11 +26,28 @@ public final class Versions {
       kind: Choice
       version: {{ quote $best }}
       """;
-  private static final String SEMANTIC = "v?\\d+\\.\\d+(\\.\\d+)?(-[\\w.-]+)?(\\+[\\w.-]+)?";
+  private static final String WORD = "(0|[1-9]\\d*|\\d*[A-Za-z-][\\dA-Za-z-]*)";
+  private static final String SUFFIX =
+      "(-" + WORD + "(\\." + WORD + ")*)?(\\+[\\dA-Za-z-]+(\\.[\\dA-Za-z-]+)*)?";
+
+  /** What Helm can compare. Anything else would fail the template. */
+  private static final String SEMANTIC = "v?\\d{1,18}(\\.\\d{1,18}){1,2}" + SUFFIX;
 
   private Versions() {}
 
-  /** The highest that the range allows. An empty range allows all. */
+  public static boolean isExact(String version) {
+    return version.matches("v?\\d+\\.\\d+\\.\\d+([-+][\\w.+-]+)?");
+  }
+
+  /** Whether it is a registry's name for a chart, such as {@code latest}, and tells no version. */
+  public static boolean isTagOrDigest(String version) {
+    return version.matches("sha256:\\w+|\\w[\\w.+-]*")
+        && !version.matches("v?(\\d+|[xX])(\\.(\\d+|[xX])){0,2}([-+].*)?");
+  }
+
+  /**
+   * The highest that the range allows. An empty range takes a pre-release only as a last resort.
+   */
   public static Optional<String> best(String range, List<String> versions, Helm helm, Position at) {
     Optional<String> same =
         versions.stream()
@@ -40,12 +57,15 @@ public final class Versions {
     if (same.isPresent() || versions.isEmpty() || (range.isEmpty() && versions.size() == 1)) {
       return same.or(() -> versions.stream().findFirst());
     }
+    if (range.isEmpty()) {
+      return best("*", versions, helm, at).or(() -> best(">=0.0.0-0", versions, helm, at));
+    }
     Chart chooser = Chart.ofTemplate(TEMPLATE);
     Node values =
         Nodes.of(
             Map.of(
                 "range",
-                range.isEmpty() ? ">=0.0.0-0" : range,
+                range,
                 "versions",
                 versions.stream().filter(one -> one.matches(SEMANTIC)).toList()),
             at);
