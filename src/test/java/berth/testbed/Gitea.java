@@ -1,12 +1,16 @@
 package berth.testbed;
 
 import static berth.testbed.Servers.LOOPBACK;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -61,6 +65,12 @@ public final class Gitea implements AutoCloseable {
   public Repository createRepository(String name) {
     api.post("/user/repos", Map.of("name", name, "private", true, "default_branch", "main"));
     return new Repository(name);
+  }
+
+  /** Creates a private organisation, whose charts take a login to read. */
+  public Charts createCharts(String owner) {
+    api.post("/orgs", Map.of("username", owner, "visibility", "private"));
+    return new Charts(owner);
   }
 
   /** The user's ed25519 private key, without a passphrase. */
@@ -131,6 +141,45 @@ public final class Gitea implements AutoCloseable {
                       "POST", apiPath() + "/pulls/" + number + "/merge", Map.of("Do", "merge")),
               reply -> reply.status() != 405)
           .json();
+    }
+  }
+
+  /** An organisation's Helm repository and OCI registry. */
+  public final class Charts {
+    private final String owner;
+
+    private Charts(String owner) {
+      this.owner = owner;
+    }
+
+    public String httpUrl() {
+      return address() + "/api/packages/" + owner + "/helm";
+    }
+
+    public String registry() {
+      return LOOPBACK + ":" + webPort;
+    }
+
+    public String ociUrl() {
+      return "oci://" + registry() + "/" + owner;
+    }
+
+    /** Adds an archive to the Helm repository. */
+    public void upload(Path archive) throws IOException {
+      client(httpUrl())
+          .upload("POST", "/api/charts", "application/gzip", Files.readAllBytes(archive));
+    }
+
+    /** Gives a chart in the registry one more tag, which Helm cannot do. */
+    public void tag(String chart, String from, String to) {
+      JsonApi manifests = client(address() + "/v2/" + owner + "/" + chart + "/manifests/");
+      byte[] manifest = manifests.send("GET", from, null).text().getBytes(UTF_8);
+      manifests.upload("PUT", to, "application/vnd.oci.image.manifest.v1+json", manifest);
+    }
+
+    private JsonApi client(String root) {
+      String login = Base64.getEncoder().encodeToString((USER + ":" + token).getBytes(UTF_8));
+      return new JsonApi(HttpClient.newBuilder(), root, "Basic " + login);
     }
   }
 

@@ -53,26 +53,42 @@ public final class JsonApi {
     return send("POST", path, body).json();
   }
 
+  /** Sends a body that is not to be turned into JSON. */
+  void upload(String method, String path, String type, byte[] body) {
+    try {
+      exchange(method, path, type, BodyPublishers.ofByteArray(body)).json();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** A PATCH is a JSON merge patch. The body may be null. */
   public Reply send(String method, String path, Object body) {
     try {
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(root + path))
-              .timeout(Duration.ofMinutes(2))
-              .header("Authorization", authorization)
-              .header(
-                  "Content-Type",
-                  method.equals("PATCH") ? "application/merge-patch+json" : "application/json")
-              .method(
-                  method,
-                  body == null
-                      ? BodyPublishers.noBody()
-                      : BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))
-              .build();
-      HttpResponse<String> response = client.send(request, BodyHandlers.ofString());
-      return new Reply(response.statusCode(), response.body());
+      return exchange(
+          method,
+          path,
+          method.equals("PATCH") ? "application/merge-patch+json" : "application/json",
+          body == null
+              ? BodyPublishers.noBody()
+              : BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private Reply exchange(String method, String path, String type, HttpRequest.BodyPublisher body)
+      throws IOException {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(root + path))
+            .timeout(Duration.ofMinutes(2))
+            .header("Authorization", authorization)
+            .header("Content-Type", type)
+            .method(method, body)
+            .build();
+    try {
+      HttpResponse<String> response = client.send(request, BodyHandlers.ofString());
+      return new Reply(response.statusCode(), response.body());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new AssertionError(e);

@@ -122,7 +122,7 @@ public final class Programs {
     return builder;
   }
 
-  static boolean isRoot() {
+  public static boolean isRoot() {
     return command("id", "-u").output().strip().equals("0");
   }
 
