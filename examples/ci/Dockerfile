@@ -13,6 +13,15 @@ FROM golang:1 AS kustomize
 ARG KUSTOMIZE_VERSION=v5.8.1
 RUN CGO_ENABLED=0 go install "sigs.k8s.io/kustomize/kustomize/v5@${KUSTOMIZE_VERSION}"
 
+# For Helm releases.
+FROM golang:1 AS helm
+ARG HELM_VERSION=v4.2.0
+WORKDIR /download
+RUN archive="helm-${HELM_VERSION}-linux-$(go env GOARCH).tar.gz" \
+    && curl -fsSL -O "https://get.helm.sh/$archive" -O "https://get.helm.sh/$archive.sha256sum" \
+    && sha256sum -c "$archive.sha256sum" \
+    && tar -xzf "$archive" --strip-components 1 --no-same-owner
+
 FROM eclipse-temurin:17-jre
 # `berth publish` needs git. Git signs with gnupg or openssh-client.
 RUN apt-get update \
@@ -20,6 +29,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --create-home berth
 COPY --from=kustomize /go/bin/kustomize /usr/local/bin/
+COPY --from=helm /download/helm /usr/local/bin/
 COPY --from=berth /opt/berth /opt/berth
 ENV PATH=/opt/berth/bin:$PATH
 # The first run makes the class archive, which the user below could not write.

@@ -32,4 +32,6 @@ berth-publish:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   resource_group: berth-publish
   script:
-    - berth publish --push --source-branch "$CI_DEFAULT_BRANCH"
+    # A scheduled run takes new chart versions. Any other obeys charts.lock.
+    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then update=--update-charts; else update=; fi
+    - berth publish --push --source-branch "$CI_DEFAULT_BRANCH" $update

@@ -41,7 +41,7 @@ spec:
                   helper='!f() { printf "username=x-access-token\npassword=%s\n" "$BERTH_GIT_TOKEN"; }; f'
                   git -c credential.helper="$helper" \
                     clone --quiet --depth 1 --branch "$BRANCH" -- "$REPOSITORY" project
-                  exec berth -C project publish --push
+                  exec berth -C project publish --push --update-charts
               securityContext:
                 allowPrivilegeEscalation: false
                 readOnlyRootFilesystem: true
@@ -51,7 +51,7 @@ spec:
                 limits: {memory: 1Gi}
               volumeMounts:
                 - {name: tmp, mountPath: /tmp}
-                - {name: home, mountPath: /home/berth}
+                - {name: home, mountPath: /home/berth} # downloaded charts
           volumes:
             - {name: tmp, emptyDir: {}}
             - {name: home, emptyDir: {}}

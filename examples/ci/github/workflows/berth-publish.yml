@@ -1,4 +1,4 @@
-# Commits the overlays after each merge, and every hour in case a run was missed.
+# Commits the overlays after each merge, and every hour, when it also takes new chart versions.
 name: berth publish
 
 on:
@@ -31,4 +31,9 @@ jobs:
       - name: Publish
         env:
           BERTH_GIT_TOKEN: ${{ secrets.BERTH_GIT_TOKEN || github.token }}
-        run: berth publish --push
+        run: |
+          if [ "$GITHUB_EVENT_NAME" = push ]; then
+            berth publish --push
+          else
+            berth publish --push --update-charts
+          fi

@@ -1,5 +1,5 @@
 name: Set up berth
-description: Builds berth from its source and puts it on PATH.
+description: Builds berth from its source and puts it and Helm on PATH.
 inputs:
   repository:
     description: The URL to fetch berth's source from.
@@ -14,6 +14,9 @@ runs:
       with:
         distribution: temurin
         java-version: "17"
+    - uses: azure/setup-helm@v4
+      with:
+        version: v4.2.0
     - name: Fetch the source
       id: source
       shell: bash

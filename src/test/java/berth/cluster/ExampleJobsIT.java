@@ -2,7 +2,9 @@ package berth.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testbed.ChartServer;
 import berth.testbed.Gitea;
+import berth.testbed.HelmUser;
 import berth.testbed.Programs;
 import berth.testing.Kustomize;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +14,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the examples' own scripts in clones like those that the runners make. */
 class ExampleJobsIT {
@@ -61,7 +65,7 @@ class ExampleJobsIT {
     checkOut("--depth=1");
     fleet.git("-C", runner, "remote", "set-url", "origin", fleet.repository.webUrl());
 
-    fleet.asJob(Examples.step(Examples.PUBLISH, "Publish")).in(runner).output();
+    publish("GitHub", "push");
 
     assertPublished();
   }
@@ -84,7 +88,7 @@ class ExampleJobsIT {
     gitLab("berth-check").env("CI_MERGE_REQUEST_DIFF_BASE_SHA", base).output();
     assertThat(runner.resolve("placement.md")).content().contains("general", "code");
 
-    gitLab("berth-publish").env("CI_DEFAULT_BRANCH", "main").output();
+    publish("GitLab", "push");
     assertPublished();
   }
 
@@ -93,6 +97,49 @@ class ExampleJobsIT {
     String before = fleet.pull();
     fleet.runCronJob();
     assertThat(fleet.pull()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GitHub", "GitLab", "CronJob"})
+  void onlyAScheduledRunPlacesANewChartsPod(String system) {
+    try (ChartServer charts = new ChartServer()) {
+      HelmUser author = new HelmUser(folder.resolve("charts"));
+      charts.add(author.pack("web", "1.0.0", "api"));
+      fleet.release(charts.url()).place("code").push();
+      fleet.runCronJob();
+      String before = fleet.pull();
+      charts.add(author.pack("web", "1.1.0", "api", "worker"));
+      checkOut("--depth=1");
+
+      if (system.equals("CronJob")) {
+        fleet.runCronJob();
+      } else {
+        publish(system, "push");
+        assertThat(fleet.pull()).isEqualTo(before);
+        publish(system, "schedule");
+      }
+
+      fleet.pull();
+      JsonNode application =
+          Kustomize.build(fleet.clone.resolve("overlays/test/web")).values().iterator().next();
+      assertThat(application.at("/spec/source/helm/valuesObject/worker/nodeSelector/pool").asText())
+          .isEqualTo("code");
+    }
+  }
+
+  private void publish(String system, String event) {
+    if (system.equals("GitHub")) {
+      fleet
+          .asJob(Examples.step(Examples.PUBLISH, "Publish"))
+          .in(runner)
+          .env("GITHUB_EVENT_NAME", event)
+          .output();
+    } else {
+      gitLab("berth-publish")
+          .env("CI_DEFAULT_BRANCH", "main")
+          .env("CI_PIPELINE_SOURCE", event)
+          .output();
+    }
   }
 
   private void assertPublished() {

@@ -1,6 +1,7 @@
 package berth.cluster;
 
 import berth.testbed.Gitea;
+import berth.testbed.HelmUser;
 import berth.testbed.Programs;
 import berth.testing.Workspace;
 import java.io.File;
@@ -62,6 +63,20 @@ final class Fleet {
     return this;
   }
 
+  /** Replaces the base by a release of the newest chart {@code web}. */
+  Fleet release(String chartRepository) {
+    project.base(
+        "web",
+        """
+        apiVersion: argoproj.io/v1alpha1
+        kind: Application
+        metadata: {name: web}
+        spec: {source: {repoURL: "%s", chart: web, targetRevision: "*"}}
+        """
+            .formatted(chartRepository));
+    return this;
+  }
+
   void push() {
     git("push", "origin", "main");
   }
@@ -86,12 +101,12 @@ final class Fleet {
         .strip();
   }
 
-  /** Gives a script berth, the token and a home without any Git settings. */
+  /** Gives a script berth, the token and a home without any Git or Helm settings. */
   Programs asJob(Programs script) {
     return script
         .env("PATH", folder.resolve("bin") + File.pathSeparator + System.getenv("PATH"))
         .env("HOME", folder)
-        .env("XDG_CONFIG_HOME", null)
+        .env(new HelmUser(folder).environment())
         .env("BERTH_GIT_TOKEN", token);
   }
 
