@@ -15,8 +15,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.TreeSet;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -153,7 +154,7 @@ final class PushRoute {
   }
 
   private static void requireCommittedBases(Snapshot source) {
-    SortedSet<String> files = source.uncommittedBases();
+    NavigableSet<String> files = new TreeSet<>(source.uncommittedBases());
     source.uncommitted().stream()
         .filter(
             file ->
