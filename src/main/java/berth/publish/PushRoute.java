@@ -12,9 +12,12 @@ import berth.git.transport.Remotes;
 import berth.git.transport.Upstream;
 import berth.source.Snapshot;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -150,13 +153,24 @@ final class PushRoute {
         && !pushed.contains(tip, published.get());
   }
 
+<<<<<<< HEAD
   private void requireCommittedBases(Snapshot source) {
     PrivateFiles.refuseIgnoredBases(publication, source);
     if (!source.uncommittedBases().isEmpty()) {
+=======
+  private static void requireCommittedBases(Snapshot source) {
+    NavigableSet<String> files = new TreeSet<>(source.uncommittedBases());
+    source.uncommitted().stream()
+        .filter(
+            file ->
+                source.compilation().build().chartFiles().stream()
+                    .anyMatch(Path.of(file)::startsWith))
+        .forEach(files::add);
+    if (!files.isEmpty()) {
+>>>>>>> w-dl
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
-          "the overlays would patch bases that the branch does not have: "
-              + Changeset.list(source.uncommittedBases()),
+          "the overlays would patch bases that the branch does not have: " + Changeset.list(files),
           "Commit and push those files first, or stash them.");
     }
   }
