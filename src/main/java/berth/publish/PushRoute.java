@@ -153,12 +153,8 @@ final class PushRoute {
         && !pushed.contains(tip, published.get());
   }
 
-<<<<<<< HEAD
   private void requireCommittedBases(Snapshot source) {
     PrivateFiles.refuseIgnoredBases(publication, source);
-    if (!source.uncommittedBases().isEmpty()) {
-=======
-  private static void requireCommittedBases(Snapshot source) {
     NavigableSet<String> files = new TreeSet<>(source.uncommittedBases());
     source.uncommitted().stream()
         .filter(
@@ -167,7 +163,6 @@ final class PushRoute {
                     .anyMatch(Path.of(file)::startsWith))
         .forEach(files::add);
     if (!files.isEmpty()) {
->>>>>>> w-dl
       throw new Failure(
           Code.UNCOMMITTED_SOURCE,
           "the overlays would patch bases that the branch does not have: " + Changeset.list(files),
