@@ -34,6 +34,7 @@ final class FluxRelease {
   private static final Pointer VALUES = Pointer.of("spec", "values");
 
   private final Manifest manifest;
+  private final App app;
   private final Node spec;
   private final String namespace;
   private final RegionObjects region;
@@ -44,6 +45,7 @@ final class FluxRelease {
 
   FluxRelease(Manifest manifest, App app, RegionObjects region, RegionCharts charts) {
     this.manifest = manifest;
+    this.app = app;
     this.spec = manifest.node().get("spec");
     this.namespace = manifest.node().get("metadata", "namespace").textOr(app.namespace());
     this.region = region;
@@ -91,7 +93,8 @@ final class FluxRelease {
             SOURCES,
             reference.get("kind").text(),
             reference.get("name").text(),
-            reference.get("namespace").textOr(near))
+            reference.get("namespace").textOr(near),
+            app)
         .map(source -> source.get("spec"))
         .orElse(new Node.Missing(reference.position()));
   }
@@ -237,7 +240,7 @@ final class FluxRelease {
     String key = reference.get("valuesKey").textOr("values.yaml");
     Optional<Node> object =
         region
-            .find("", reference.get("kind").text(), reference.get("name").text(), namespace)
+            .find("", reference.get("kind").text(), reference.get("name").text(), namespace, app)
             .filter(found -> found.get("sops").isNull());
     return object.flatMap(
         found ->

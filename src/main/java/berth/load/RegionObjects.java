@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** The objects of all a region's bases, which refer to each other across apps. */
 final class RegionObjects {
-  private record Entry(Manifest object, String namespace) {}
+  private record Entry(Manifest object, String namespace, String app) {}
 
   private final Map<List<String>, List<Entry>> byName = new HashMap<>();
   private final List<Node> definitions = new ArrayList<>();
@@ -25,22 +25,29 @@ final class RegionObjects {
               List.of(object.group(), object.kind(), object.name()), k -> new ArrayList<>())
           .add(
               new Entry(
-                  object, object.namespace().isEmpty() ? app.namespace() : object.namespace()));
+                  object,
+                  object.namespace().isEmpty() ? app.namespace() : object.namespace(),
+                  app.name()));
       if (object.kind().equals("CustomResourceDefinition")) {
         definitions.add(object.node());
       }
     }
   }
 
-  /** An empty namespace, on either side, is one that is given only at the sync. */
-  Optional<Node> find(String group, String kind, String name, String namespace) {
+  /**
+   * An empty namespace, on either side, is one that is given only at the sync. Several objects may
+   * then fit, and the one that is synced with {@code app} is in its namespace.
+   */
+  Optional<Node> find(String group, String kind, String name, String namespace, App app) {
     return byName.getOrDefault(List.of(group, kind, name), List.of()).stream()
         .filter(
             one ->
                 one.namespace().equals(namespace)
                     || one.namespace().isEmpty()
                     || namespace.isEmpty())
-        .min(Comparator.comparing(one -> !one.namespace().equals(namespace)))
+        .min(
+            Comparator.<Entry, Boolean>comparing(one -> !one.namespace().equals(namespace))
+                .thenComparing(one -> !one.app().equals(app.name())))
         .map(one -> one.object().node());
   }
 
