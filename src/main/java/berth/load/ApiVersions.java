@@ -30,7 +30,12 @@ final class ApiVersions {
           "networking.k8s.io/v1/NetworkPolicy",
           "policy/v1/PodDisruptionBudget",
           "scheduling.k8s.io/v1/PriorityClass",
-          "storage.k8s.io/v1/CSIDriver");
+          "storage.k8s.io/v1/CSIDriver",
+          "v1/ConfigMap",
+          "v1/Pod",
+          "v1/Secret",
+          "v1/Service",
+          "v1/ServiceAccount");
 
   private final Set<String> known = new TreeSet<>(BUILT_IN_KINDS);
   private final Set<String> declared;
@@ -81,14 +86,17 @@ final class ApiVersions {
     }
     unparsed.forEach(
         (group, texts) -> {
-          if (chart.mentions("\"" + group + "/")) {
+          if (chart.mentions(group)) {
             texts.forEach(
                 text -> YamlReader.asHelmReads(Source.derivedFrom(group, text)).forEach(this::add));
             texts.clear();
           }
         });
     Set<String> asked = new TreeSet<>(declared);
-    known.stream().filter(api -> chart.mentions("\"" + api + "\"")).forEach(asked::add);
+    // A chart may put the name together, so its group is all that is sure to be in the text.
+    known.stream()
+        .filter(api -> chart.mentions(api.substring(0, api.indexOf('/'))))
+        .forEach(asked::add);
     return List.copyOf(asked);
   }
 }
