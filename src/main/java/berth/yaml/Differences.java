@@ -39,8 +39,8 @@ public final class Differences {
   }
 
   private static boolean same(@Nullable Object one, @Nullable Object other) {
-    return (one instanceof BigDecimal number && other instanceof BigDecimal second)
-        ? number.compareTo(second) == 0
+    return one instanceof Number && other instanceof Number
+        ? new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString())) == 0
         : Objects.equals(one, other);
   }
 }
