@@ -13,10 +13,11 @@ import berth.render.helm.ValueLayers;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -46,12 +47,21 @@ public record Rendering(
       ValueLayers layers,
       List<PodFields> described,
       Position at) {
+    RenderedChart rendered = helm.render(chart, installation, layers, Helm.Mode.PLAIN, at);
     Function<ValueLayers, RenderedChart> render =
-        values -> helm.render(chart, installation, values, Helm.Mode.PLAIN, at);
-    RenderedChart rendered = render.apply(layers);
+        values -> helm.render(chart, installation, values, Helm.Mode.PLAIN, at).keyedLike(rendered);
     Node values = ValueLayers.merge(chart.defaults(), layers.merged());
     ValueProbe probe = new ValueProbe(values, layers, rendered, render);
     probe.run(CandidateValues.of(chart, values, rendered, described));
+    List<RenderedChart> others = new ArrayList<>(probe.probes());
+    boolean numbered = chart.mentions("Release.Revision");
+    // A probe without a marker is the plain render itself.
+    if (numbered || probe.found().isEmpty()) {
+      Chart later = numbered ? chart.atNextRevision() : chart;
+      others.add(
+          helm.render(later, installation, layers, Helm.Mode.REPEATED, at).keyedLike(rendered));
+    }
+    others.removeIf(other -> !other.objects().keySet().equals(rendered.objects().keySet()));
     Map<String, Manifest> manifests = new LinkedHashMap<>();
     rendered
         .objects()
@@ -59,8 +69,7 @@ public record Rendering(
             (key, object) -> {
               String name = object.name();
               String stable =
-                  stableName(
-                      object, probe.probes().stream().findFirst().map(one -> one.node(key)), chart);
+                  stableName(object, others.stream().map(one -> one.node(key)).toList(), chart);
               Node node =
                   stable.equals(name)
                       ? object.node()
@@ -71,29 +80,29 @@ public record Rendering(
     return new Rendering(chart, installation, rendered, manifests, probe.found(), probe.probes());
   }
 
-  /** Overlays must not change from one compile to the next, and hooks often have random names. */
-  private static String stableName(RenderedObject object, Optional<Node> again, Chart chart) {
+  /** Overlays must not change from one compile to the next, and hooks often have changing names. */
+  private static String stableName(RenderedObject object, List<Node> again, Chart chart) {
     if (object.name().isEmpty()) {
       return object.node().get("metadata", "generateName").text() + "*";
     }
     boolean mayHoldTime =
-        object.node().get("kind").text().matches("Job|Pod") && chart.mentions("now ");
+        object.node().get("kind").text().matches("Job|Pod") && chart.mentions("now");
     UnaryOperator<String> timeless =
         name -> mayHoldTime ? TIME.matcher(name).replaceAll("*") : name;
-    String[] words = timeless.apply(object.name()).split("-", -1);
-    List<String> others =
-        List.of(
-            timeless
-                .apply(again.map(node -> node.get("metadata", "name").text()).orElse(object.name()))
-                .split("-", -1));
-    for (int i = 0; i < words.length; i++) {
-      words[i] = i < others.size() && others.get(i).equals(words[i]) ? words[i] : "*";
-    }
-    return String.join("-", words);
+    return again.stream()
+        .map(node -> timeless.apply(node.get("metadata", "name").text()))
+        .reduce(timeless.apply(object.name()), RenderedChart::sharedName);
   }
 
+  /** In a fixed order, which Helm's is not. */
   public Manifests objects() {
-    return new Manifests(List.copyOf(manifests.values()));
+    return new Manifests(
+        manifests.values().stream()
+            .sorted(
+                Comparator.comparing(Manifest::template)
+                    .thenComparing(Manifest::name)
+                    .thenComparing(Manifest::namespace))
+            .toList());
   }
 
   public String keyOf(Manifest manifest) {

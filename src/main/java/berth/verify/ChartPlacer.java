@@ -60,7 +60,7 @@ public final class ChartPlacer {
     Optional<Map<String, Object>> postRenderer =
         unplaced.isEmpty() || !Release.isFlux(release.manifest())
             ? Optional.empty()
-            : Optional.of(PostRenderer.of(unplaced, byValues.render(), edits.pods()));
+            : Optional.of(PostRenderer.of(unplaced, byValues.render(), edits));
     Trial last = postRenderer.map(one -> trials.postRendered(byValues, one)).orElse(byValues);
     last.harm()
         .ifPresent(harm -> refuseRelease(harm, "Change the chart, or exclude its workloads."));
@@ -134,6 +134,12 @@ public final class ChartPlacer {
   }
 
   private void refuse(PodTarget pod, RenderedChart render) {
+    if (pod.changes().isEmpty()) {
+      refuseRelease(
+          "a post-renderer would reach " + pod.site().placed().workload().id() + " too",
+          "Exclude the workload that has the same name.");
+      return;
+    }
     SourcedSetting change =
         pod.lacking(render).stream().findFirst().orElseGet(() -> pod.changes().get(0));
     boolean flux = Release.isFlux(release.manifest());

@@ -11,6 +11,9 @@ import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
 import berth.render.helm.RenderedChart;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
+import berth.yaml.Pointer;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +28,8 @@ import java.util.stream.Collectors;
  */
 record PodTarget(
     PodSite site, String key, Placement before, Placement wanted, List<SourcedSetting> changes) {
+  private static final Set<String> NUMBERS = Set.of("weight", "tolerationSeconds");
+
   static PodTarget of(PodSite site, ReleaseEdits edits) {
     Node object = site.manifest().node();
     Placement before = read(site, object);
@@ -40,6 +45,29 @@ record PodTarget(
 
   Placement in(RenderedChart render) {
     return read(site, render.node(key));
+  }
+
+  /** A template that does not quote makes a number of "5", which the API server refuses. */
+  boolean losesQuotesIn(RenderedChart render) {
+    return countUnquoted(render.node(key)) > countUnquoted(site.manifest().node());
+  }
+
+  private int countUnquoted(Node object) {
+    List<Node> found = new ArrayList<>();
+    for (Pointer field : site.fields().all()) {
+      Nodes.walk(
+          object.at(field),
+          (path, node) -> {
+            if (node instanceof Node.Scalar scalar
+                && node.isPresent()
+                && (!(node.value() instanceof String)
+                    || (scalar.plain() && node.flag().isPresent()))
+                && path.stream().noneMatch(NUMBERS::contains)) {
+              found.add(node);
+            }
+          });
+    }
+    return found.size();
   }
 
   boolean isReachedBy(PlacementValue value) {

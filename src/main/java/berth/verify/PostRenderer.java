@@ -1,9 +1,12 @@
 package berth.verify;
 
-import berth.compile.patch.Edits;
 import berth.compile.patch.Operation;
 import berth.compile.patch.Patch;
 import berth.compile.patch.PlacementPatch;
+import berth.compile.patch.ReleaseEdits;
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.load.Release;
 import berth.model.scheduling.SourcedSetting;
 import berth.render.Manifest;
 import berth.render.helm.RenderedChart;
@@ -22,7 +25,8 @@ final class PostRenderer {
   private PostRenderer() {}
 
   /** A kustomization with one JSON patch for each object, which tests what it overwrites. */
-  static Map<String, Object> of(List<PodTarget> unplaced, RenderedChart render, Edits wanted) {
+  static Map<String, Object> of(
+      List<PodTarget> unplaced, RenderedChart render, ReleaseEdits edits) {
     Map<Manifest, List<PodTarget>> byObject = new LinkedHashMap<>();
     unplaced.forEach(
         pod -> byObject.computeIfAbsent(pod.site().manifest(), k -> new ArrayList<>()).add(pod));
@@ -30,7 +34,7 @@ final class PostRenderer {
     byObject.forEach(
         (object, pods) -> {
           Node now = render.node(pods.get(0).key());
-          Patch patch = wanted.of(object).patch();
+          Patch patch = edits.pods().of(object).patch();
           boolean untouched =
               patch.operations().stream()
                       .allMatch(
@@ -46,7 +50,8 @@ final class PostRenderer {
             }
           }
           Map<String, Object> target = Targets.of(List.of(object));
-          target.computeIfPresent("name", (key, name) -> name.toString().replace("\\*", ".*"));
+          target.computeIfPresent(
+              "name", (key, name) -> pattern(name.toString(), now, render, edits.release()));
           patches.add(
               Nodes.map(
                   "target",
@@ -55,5 +60,27 @@ final class PostRenderer {
                   YamlWriter.write(patch.operations().stream().map(Operation::toValue).toList())));
         });
     return Nodes.map("patches", patches);
+  }
+
+  /** Fits the name whatever its changing parts become, and no other object's. */
+  private static String pattern(String quoted, Node object, RenderedChart render, Release release) {
+    String name = object.get("metadata", "name").text();
+    String byWords = quoted.replace("\\*", "[^-]*");
+    String pattern = name.matches(byWords) ? byWords : quoted.replace("\\*", ".*");
+    String kind = object.get("kind").text();
+    for (String key : render.objects().keySet()) {
+      String other = render.node(key).get("metadata", "name").text();
+      if (render.node(key).get("kind").text().equals(kind)
+          && !other.equals(name)
+          && other.matches(pattern)) {
+        throw new Failure(
+            Code.CANNOT_PLACE,
+            release.manifest().node().position(),
+            "berth cannot place %s/%s of %s: its name changes, so a post-renderer would reach %s/%s too"
+                .formatted(kind, quoted.replace("\\", ""), release.manifest(), kind, other),
+            "Exclude the workload, or give it a fixed name in the chart.");
+      }
+    }
+    return pattern;
   }
 }

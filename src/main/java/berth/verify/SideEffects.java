@@ -11,7 +11,11 @@ import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds what differs between two renders, other than the placement of pods. */
 final class SideEffects {
@@ -38,7 +42,7 @@ final class SideEffects {
       Node old = withoutPlacement(key, before.node(key));
       Node now = withoutPlacement(key, after.node(key));
       for (Pointer at : Differences.between(old, now)) {
-        if (!isIncidental(key, at, old.at(at), now.at(at))) {
+        if (!isReordered(old, now, at) && !isIncidental(key, at, old.at(at), now.at(at))) {
           found.add("`" + at.dotted() + "` of " + title(old));
         }
       }
@@ -73,6 +77,23 @@ final class SideEffects {
       }
     }
     return rest;
+  }
+
+  /** A template that walks a map's {@code keys} makes a list in any order. */
+  private static boolean isReordered(Node old, Node now, Pointer at) {
+    return IntStream.range(0, at.length())
+        .mapToObj(at::first)
+        .anyMatch(
+            list ->
+                old.at(list) instanceof Node.Sequence
+                    && itemCounts(old.at(list)).equals(itemCounts(now.at(list))));
+  }
+
+  private static Map<Optional<Object>, Long> itemCounts(Node list) {
+    return list.items().stream()
+        .collect(
+            Collectors.groupingBy(
+                item -> Optional.ofNullable(item.value()), Collectors.counting()));
   }
 
   /** A token or a checksum is different in every render, and holds no marker in the probe. */

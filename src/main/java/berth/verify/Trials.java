@@ -102,7 +102,8 @@ final class Trials {
 
   private RenderedChart render(Installation installation, ValueLayers layers, Helm.Mode how) {
     return helm.render(
-        rendering.chart(), installation, layers, how, release.manifest().node().position());
+            rendering.chart(), installation, layers, how, release.manifest().node().position())
+        .keyedLike(rendering.rendered());
   }
 
   private Optional<String> harmOf(RenderedChart render, boolean placesPods) {
@@ -112,6 +113,10 @@ final class Trials {
             "they would give "
                 + pod.site().placed().workload().id()
                 + " a placement that is not the plan's");
+      }
+      if (pod.losesQuotesIn(render)) {
+        return Optional.of(
+            "the chart drops the quotes of a text that then is a number or a boolean");
       }
     }
     List<String> changes =

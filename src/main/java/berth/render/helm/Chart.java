@@ -39,6 +39,8 @@ public final class Chart {
   public static final String VALUES = "values.yaml";
 
   private static final Pattern VALUE_REFERENCE = Pattern.compile("\\.Values((?:\\)?\\.\\w+)++)");
+  private static final Pattern REVISION =
+      Pattern.compile("(?<![\\w.$)])(\\$\\w*)?(\\.\\w+){0,5}\\.Release\\.Revision\\b");
 
   /** An entry of {@code dependencies}, with the version that Chart.lock gives it. */
   public record Dependency(String name, String version, String repository) {}
@@ -124,6 +126,24 @@ public final class Chart {
     SortedMap<String, byte[]> changed = new TreeMap<>(files);
     changed.put(path, text.getBytes(UTF_8));
     return new Chart(changed);
+  }
+
+  /** Renders as a release's second revision does. Helm has no option for that. */
+  public Chart atNextRevision() {
+    return derive(
+        "next revision",
+        () -> {
+          SortedMap<String, byte[]> changed = new TreeMap<>(files);
+          changed.replaceAll(
+              (path, content) ->
+                  path.matches("(.*/)?(templates/.*|values\\.yaml)")
+                      ? REVISION
+                          .matcher(new String(content, UTF_8))
+                          .replaceAll("(add1 $0)")
+                          .getBytes(UTF_8)
+                      : content);
+          return new Chart(changed);
+        });
   }
 
   public Chart withSubcharts(List<Chart> subcharts) {

@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
 public final class Helm implements AutoCloseable {
   public static final String TIMEOUT_VARIABLE = "BERTH_HELM_TIMEOUT";
 
+  private static final Pattern ASKS_FOR_UPGRADE = Pattern.compile("\\.Is(Upgrade|Install)\\b");
+  private static final Pattern RUNS_ONCE = Pattern.compile("(?m)^kind: \"?(Job|Pod)\"?\\s*$");
+
   /** What a render does besides rendering. */
   public enum Mode {
     PLAIN,
@@ -83,18 +86,28 @@ public final class Helm implements AutoCloseable {
   private RenderedChart installAndUpgrade(
       Chart chart, List<String> options, List<String> files, Position at) {
     RenderedChart installed = template(chart, options, files, at);
-    if (chart.family().noneMatch(Helm::hasPodsForUpgrades)) {
+    List<String> asking =
+        chart
+            .family()
+            .flatMap(one -> one.templates().values().stream())
+            .filter(text -> ASKS_FOR_UPGRADE.matcher(text).find())
+            .toList();
+    if (asking.isEmpty()) {
       return installed;
     }
     List<String> upgrading = new ArrayList<>(List.of("--is-upgrade"));
     upgrading.addAll(options);
-    return installed.plus(template(chart, upgrading, files, at));
-  }
-
-  private static boolean hasPodsForUpgrades(Chart chart) {
-    return chart.templates().values().stream()
-        .filter(text -> text.contains("Release.IsUpgrade") || text.contains("Release.IsInstall"))
-        .anyMatch(text -> Pattern.compile("(?m)^kind: (Job|Pod)\\s*$").matcher(text).find());
+    try {
+      return installed.plus(
+          template(chart, upgrading, files, at), () -> template(chart, options, files, at));
+    } catch (Failure failure) {
+      // Many charts ask only in order to demand a password that `lookup` finds in a cluster.
+      if (!failure.is(Code.HELM_FAILED)
+          || asking.stream().anyMatch(text -> RUNS_ONCE.matcher(text).find())) {
+        throw failure;
+      }
+      return installed;
+    }
   }
 
   private RenderedChart template(

@@ -4,18 +4,24 @@ import berth.diagnostic.Source;
 import berth.yaml.Node;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What Helm makes of a chart.
  *
- * @param objects by a key that an object keeps from one render to the next, even if its name is
+ * @param objects by a key that {@link #keyedLike} carries to another render, even if the name is
  *     random
  * @param definitions the text of each CustomResourceDefinition, which can take megabytes and is
  *     seldom needed
@@ -38,6 +44,10 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
 
     public boolean isHook() {
       return node.get("metadata", "annotations", "helm.sh/hook").isPresent();
+    }
+
+    private String sort() {
+      return template + " " + node.get("kind").text();
     }
 
     List<String> identity() {
@@ -64,9 +74,7 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
   static List<RenderedObject> read(String template, String text) {
     List<RenderedObject> objects = new ArrayList<>();
     for (Node document : YamlReader.asHelmReads(Source.derivedFrom(template, text))) {
-      boolean list =
-          document.get("kind").text().endsWith("List") && document.get("items").isPresent();
-      for (Node object : list ? document.get("items").items() : List.of(document)) {
+      for (Node object : flattened(document).toList()) {
         if (object.get("kind").isPresent()) {
           objects.add(new RenderedObject(template, object, objects.isEmpty() ? text : ""));
         }
@@ -75,21 +83,78 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
     return objects;
   }
 
+  private static Stream<Node> flattened(Node document) {
+    return document.get("kind").text().endsWith("List") && document.get("items").isPresent()
+        ? document.get("items").items().stream().flatMap(RenderedChart::flattened)
+        : Stream.of(document);
+  }
+
   static RenderedChart of(List<RenderedObject> objects, List<String> definitions) {
     Map<String, RenderedObject> byKey = new LinkedHashMap<>();
     Map<String, Integer> counts = new HashMap<>();
     for (RenderedObject object : objects) {
-      String sort = object.template() + " " + object.node().get("kind").text();
+      String sort = object.sort();
       byKey.put(sort + " " + counts.merge(sort, 1, Integer::sum), object);
     }
     return new RenderedChart(byKey, definitions);
   }
 
-  /** With the objects that only the other has. */
-  RenderedChart plus(RenderedChart other) {
-    Map<String, RenderedObject> all = new LinkedHashMap<>(objects);
-    other.objects.forEach(all::putIfAbsent);
-    return new RenderedChart(all, definitions);
+  /**
+   * Gives each object the key that it has in the other render. A template that walks a map's {@code
+   * keys} puts its objects in any order, so they are paired by name, or else by the nearest name.
+   */
+  public RenderedChart keyedLike(RenderedChart other) {
+    List<RenderedObject> left = new ArrayList<>(objects.values());
+    Map<String, RenderedObject> byKey = new LinkedHashMap<>();
+    for (boolean byName : List.of(true, false)) {
+      other.objects.forEach(
+          (key, wanted) ->
+              left.stream()
+                  .filter(one -> !byKey.containsKey(key) && one.sort().equals(wanted.sort()))
+                  .filter(one -> !byName || one.identity().equals(wanted.identity()))
+                  .min(
+                      Comparator.comparing(
+                          one ->
+                              StringUtils.countMatches(sharedName(wanted.name(), one.name()), '*')))
+                  .ifPresent(
+                      one -> {
+                        byKey.put(key, one);
+                        left.remove(one);
+                      }));
+    }
+    left.forEach(one -> byKey.put(one.sort() + " new " + byKey.size(), one));
+    return new RenderedChart(byKey, definitions);
+  }
+
+  /** With the objects that only the other has. {@code repeated} shows which names are random. */
+  RenderedChart plus(RenderedChart other, Supplier<RenderedChart> repeated) {
+    Set<List<String>> known =
+        objects.values().stream().map(RenderedObject::identity).collect(Collectors.toSet());
+    List<RenderedObject> added = new ArrayList<>(other.objects.values());
+    added.removeIf(object -> known.contains(object.identity()));
+    if (!added.isEmpty()) {
+      RenderedChart again = repeated.get().keyedLike(this);
+      objects.forEach(
+          (key, own) -> {
+            String name = sharedName(own.name(), again.objects.getOrDefault(key, own).name());
+            added.stream()
+                .filter(object -> name.contains("*") && object.sort().equals(own.sort()))
+                .filter(object -> sharedName(name, object.name()).equals(name))
+                .findFirst()
+                .ifPresent(added::remove);
+          });
+    }
+    return of(Stream.concat(objects.values().stream(), added.stream()).toList(), definitions);
+  }
+
+  /** The first name, with {@code *} for each word that the other does not have in that place. */
+  public static String sharedName(String name, String other) {
+    String[] words = name.split("-", -1);
+    String[] others = other.split("-", -1);
+    for (int i = 0; i < words.length; i++) {
+      words[i] = i < others.length && others[i].equals(words[i]) ? words[i] : "*";
+    }
+    return String.join("-", words);
   }
 
   public Node node(String key) {
