@@ -93,6 +93,7 @@ final class ArgoSource {
             helm.get("kubeVersion").text(),
             helm.get("apiVersions").texts(),
             false,
+            false,
             Installation.PostRenderers.NONE),
         // Any `helm` key would turn a folder of manifests into a chart.
         chart

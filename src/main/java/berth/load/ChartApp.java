@@ -50,6 +50,7 @@ public final class ChartApp {
             "",
             List.of(),
             false,
+            true,
             Installation.PostRenderers.NONE),
         new ValuesField(Optional.of(VALUES), Optional.empty(), List.of()),
         false,

@@ -75,6 +75,7 @@ final class FluxRelease {
             "",
             List.of(),
             spec.get("test", "enable").isTrue(),
+            true,
             postRenderers()),
         new ValuesField(Optional.of(VALUES), Optional.empty(), ValuesField.absent(manifest, unset)),
         !chart.get("valuesFiles").items().isEmpty(),

@@ -54,7 +54,7 @@ public record Rendering(
     ValueProbe probe = new ValueProbe(values, layers, rendered, render);
     probe.run(CandidateValues.of(chart, values, rendered, described));
     List<RenderedChart> others = new ArrayList<>(probe.probes());
-    boolean numbered = chart.mentions("Release.Revision");
+    boolean numbered = installation.upgrades() && chart.mentions("Release.Revision");
     // A probe without a marker is the plain render itself.
     if (numbered || probe.found().isEmpty()) {
       Chart later = numbered ? chart.atNextRevision() : chart;

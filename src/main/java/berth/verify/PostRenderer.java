@@ -52,6 +52,11 @@ final class PostRenderer {
           Map<String, Object> target = Targets.of(List.of(object));
           target.computeIfPresent(
               "name", (key, name) -> pattern(name.toString(), now, render, edits.release()));
+          // A release's namespace may be given only at the sync, so it is named only where it must
+          // be.
+          if (namesakes(now, render) == 1) {
+            target.remove("namespace");
+          }
           patches.add(
               Nodes.map(
                   "target",
@@ -60,6 +65,13 @@ final class PostRenderer {
                   YamlWriter.write(patch.operations().stream().map(Operation::toValue).toList())));
         });
     return Nodes.map("patches", patches);
+  }
+
+  private static long namesakes(Node object, RenderedChart render) {
+    return render.objects().values().stream()
+        .filter(other -> other.node().get("kind").text().equals(object.get("kind").text()))
+        .filter(other -> other.name().equals(object.get("metadata", "name").text()))
+        .count();
   }
 
   /** Fits the name whatever its changing parts become, and no other object's. */

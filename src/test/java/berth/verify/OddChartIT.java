@@ -71,6 +71,37 @@ class OddChartIT {
         .containsOnlyKeys("Job/init-*", "Job/migrate", "Job/always-*");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {".Release.IsUpgrade", "gt .Release.Revision 1"})
+  void onlyFluxRunsWhatAnUpgradeAdds(String condition) {
+    String template =
+        job("run-{{ .Release.Revision }}", "")
+            + "{{ if "
+            + condition
+            + " }}\n"
+            + job("migrate", "")
+            + "{{ end }}";
+
+    assertThat(Where.planned(install(Installer.FLUX, template, "a: b", "")))
+        .containsOnlyKeys("Job/run-*", "Job/migrate");
+    assertThat(Where.planned(install(Installer.ARGO_OBJECT, template, "a: b", "")))
+        .containsOnlyKeys("Job/run-1");
+  }
+
+  @Test
+  void aPostRendererHoldsInTheNamespaceThatTheSyncGives() {
+    project
+        .write("vendor/odd/templates/all.yaml", job("a\n  namespace: {{ .Release.Namespace }}", ""))
+        .base("demo", Route.helmRelease("odd", "postRenderStrategy: combined"))
+        .region("eu", "vendoredCharts: vendor\napps: {demo: {base: bases/demo}}\n" + SPOT)
+        .compile()
+        .succeeds();
+
+    assertThat(deployed(Installer.FLUX).values())
+        .singleElement()
+        .satisfies(pod -> assertThat(pod.tolerated()).containsExactly("spot"));
+  }
+
   @Test
   void anUpgradeMayDemandWhatOnlyAClusterHas() {
     project.write(

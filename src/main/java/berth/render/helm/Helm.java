@@ -22,7 +22,8 @@ import java.util.regex.Pattern;
 public final class Helm implements AutoCloseable {
   public static final String TIMEOUT_VARIABLE = "BERTH_HELM_TIMEOUT";
 
-  private static final Pattern ASKS_FOR_UPGRADE = Pattern.compile("\\.Is(Upgrade|Install)\\b");
+  private static final Pattern ASKS_FOR_UPGRADE =
+      Pattern.compile("\\.Is(Upgrade|Install)\\b|\\b(eq|ne|[gl][te]) [^}\\n]{0,40}\\.Revision\\b");
   private static final Pattern RUNS_ONCE = Pattern.compile("(?m)^kind: \"?(Job|Pod)\"?\\s*$");
 
   /** What a render does besides rendering. */
@@ -54,8 +55,16 @@ public final class Helm implements AutoCloseable {
     if (values.inline().isPresent()) {
       files.add(YamlWriter.write(Objects.requireNonNull(values.inline().value())));
     }
-    String key = Fingerprint.of(List.of(chart.digest(), options, files, mode.name()));
-    RenderedChart rendered = renders.get(key, () -> installAndUpgrade(chart, options, files, at));
+    String key =
+        Fingerprint.of(
+            List.of(chart.digest(), options, files, mode.name(), installation.upgrades()));
+    RenderedChart rendered =
+        renders.get(
+            key,
+            () ->
+                installation.upgrades()
+                    ? installAndUpgrade(chart, options, files, at)
+                    : template(chart, options, files, at));
     Installation.PostRenderers post = installation.postRenderers();
     return post.kustomizations().isEmpty()
         ? rendered
@@ -98,8 +107,9 @@ public final class Helm implements AutoCloseable {
     List<String> upgrading = new ArrayList<>(List.of("--is-upgrade"));
     upgrading.addAll(options);
     try {
+      Chart later = chart.mentions("Release.Revision") ? chart.atNextRevision() : chart;
       return installed.plus(
-          template(chart, upgrading, files, at), () -> template(chart, options, files, at));
+          template(later, upgrading, files, at), () -> template(later, options, files, at));
     } catch (Failure failure) {
       // Many charts ask only in order to demand a password that `lookup` finds in a cluster.
       if (!failure.is(Code.HELM_FAILED)

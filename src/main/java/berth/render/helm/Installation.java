@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param apiVersions besides those that Helm takes every cluster to have
  * @param tests whether the chart's test pods are run
+ * @param upgrades whether the chart is ever told of an upgrade; Argo CD renders only installs
  */
 public record Installation(
     String name,
@@ -16,6 +17,7 @@ public record Installation(
     String kubernetesVersion,
     List<String> apiVersions,
     boolean tests,
+    boolean upgrades,
     PostRenderers postRenderers) {
 
   /**
@@ -40,6 +42,7 @@ public record Installation(
         kubernetesVersion.isEmpty() ? version : kubernetesVersion,
         apiVersions.isEmpty() ? apis : apiVersions,
         tests,
+        upgrades,
         postRenderers);
   }
 
@@ -52,6 +55,7 @@ public record Installation(
         kubernetesVersion,
         apiVersions,
         tests,
+        upgrades,
         new PostRenderers(all, postRenderers.strategy()));
   }
 }

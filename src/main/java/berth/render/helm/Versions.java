@@ -71,7 +71,7 @@ public final class Versions {
             at);
     Installation plain =
         new Installation(
-            "choice", "default", "1.34", List.of(), false, Installation.PostRenderers.NONE);
+            "choice", "default", "1.34", List.of(), false, false, Installation.PostRenderers.NONE);
     try {
       return helm
           .render(
