@@ -39,7 +39,7 @@ public final class Differences {
   }
 
   private static boolean same(@Nullable Object one, @Nullable Object other) {
-    return one instanceof Number && other instanceof Number
+    return (one instanceof Number && other instanceof Number)
         ? new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString())) == 0
         : Objects.equals(one, other);
   }
