@@ -34,6 +34,7 @@ final class FluxRelease {
   private static final Pointer VALUES = Pointer.of("spec", "values");
 
   private final Manifest manifest;
+  private final App app;
   private final Node spec;
   private final String namespace;
   private final RegionObjects region;
@@ -44,6 +45,7 @@ final class FluxRelease {
 
   FluxRelease(Manifest manifest, App app, RegionObjects region, RegionCharts charts) {
     this.manifest = manifest;
+    this.app = app;
     this.spec = manifest.node().get("spec");
     this.namespace = manifest.node().get("metadata", "namespace").textOr(app.namespace());
     this.region = region;
@@ -73,6 +75,7 @@ final class FluxRelease {
             "",
             List.of(),
             spec.get("test", "enable").isTrue(),
+            true,
             postRenderers()),
         new ValuesField(Optional.of(VALUES), Optional.empty(), ValuesField.absent(manifest, unset)),
         !chart.get("valuesFiles").items().isEmpty(),
@@ -91,7 +94,8 @@ final class FluxRelease {
             SOURCES,
             reference.get("kind").text(),
             reference.get("name").text(),
-            reference.get("namespace").textOr(near))
+            reference.get("namespace").textOr(near),
+            app)
         .map(source -> source.get("spec"))
         .orElse(new Node.Missing(reference.position()));
   }
@@ -237,7 +241,7 @@ final class FluxRelease {
     String key = reference.get("valuesKey").textOr("values.yaml");
     Optional<Node> object =
         region
-            .find("", reference.get("kind").text(), reference.get("name").text(), namespace)
+            .find("", reference.get("kind").text(), reference.get("name").text(), namespace, app)
             .filter(found -> found.get("sops").isNull());
     return object.flatMap(
         found ->
