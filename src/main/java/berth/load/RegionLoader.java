@@ -157,7 +157,7 @@ public final class RegionLoader {
                     release.layers(),
                     Helm.Mode.PLAIN,
                     release.manifest().node().position()))
-        .orElse(new RenderedChart(Map.of(), List.of()));
+        .orElse(new RenderedChart(Map.of(), List.of(), List.of()));
   }
 
   private Release renderAndProbe(Pending one) {

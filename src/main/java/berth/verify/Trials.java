@@ -119,6 +119,9 @@ final class Trials {
             "the chart drops the quotes of a text that then is a number or a boolean");
       }
     }
+    if (!rendering.rendered().placedOtherwise().containsAll(render.placedOtherwise())) {
+      return Optional.of("an upgrade would place a pod otherwise than an install");
+    }
     List<String> changes =
         placesPods ? sideEffects.between(rendering.rendered(), render) : List.of();
     if (!changes.isEmpty()) {

@@ -245,4 +245,39 @@ class OddChartIT {
     assertThat(deployed(Installer.HELM_UPGRADE).get("Job/a").tolerated())
         .containsExactlyInAnyOrder("${KEY}", "spot");
   }
+
+  @Test
+  void aPodThatAnUpgradePlacesOtherwiseIsUnproved() {
+    String template =
+        job("migrate", "{{ if .Release.IsUpgrade }}nodeSelector: {pool: absent}{{ end }}");
+
+    Workspace.Run run =
+        install(Installer.FLUX, template, "a: b", "pools: {a: {labels: {pool: a}}}").compile();
+
+    assertThat(run.succeeds().says("an upgrade places").out()).contains("Unproved: 1;");
+  }
+
+  @Test
+  void aValueThatOnlyAnInstallHeedsIsNotUsed() {
+    String template =
+        job(
+            "migrate",
+            "{{ if .Release.IsInstall }}tolerations: {{ toJson .Values.tolerations }}{{ end }}");
+
+    install(Installer.HELM_UPGRADE, template, "tolerations: []", SPOT)
+        .compile()
+        .isRefused("cannot-place")
+        .says("an upgrade would");
+  }
+
+  @Test
+  void aPodAmongTheDefinitionsIsUnproved() {
+    project.write("vendor/odd/crds/job.yaml", job("hidden", ""));
+
+    Workspace.Run run =
+        install(Installer.FLUX, job("seen", ""), "a: b", "pools: {a: {labels: {pool: a}}}")
+            .compile();
+
+    assertThat(run.succeeds().says("odd/crds/job.yaml").out()).contains("Unproved: 1;");
+  }
 }

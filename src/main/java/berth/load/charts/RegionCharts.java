@@ -131,7 +131,8 @@ public final class RegionCharts {
                           settings.vendored().text(),
                           (name + " " + version).strip(),
                           others.isEmpty() ? "" : ", only " + Words.some(others, 5)),
-                  "Add it with `helm pull`. With `vendoredCharts`, nothing is downloaded.");
+                  "Add it with `helm pull`, from the source that the release names. With"
+                      + " `vendoredCharts`, nothing is downloaded.");
             });
   }
 

@@ -38,6 +38,9 @@ public final class Chart {
   public static final String METADATA = "Chart.yaml";
   public static final String VALUES = "values.yaml";
 
+  private static final Pattern WORKLOAD =
+      Pattern.compile(
+          "(?m)^kind: \"?(Deployment|StatefulSet|DaemonSet|ReplicaSet|Job|CronJob|Pod)\"?\\s*$");
   private static final Pattern VALUE_REFERENCE = Pattern.compile("\\.Values((?:\\)?\\.\\w+)++)");
   private static final Pattern REVISION =
       Pattern.compile("(?<![\\w.$)])(\\$\\w*)?(\\.\\w+){0,5}\\.Release\\.Revision\\b");
@@ -275,6 +278,21 @@ public final class Chart {
                         chart.text(VALUES).orElse("").contains(text)
                             || chart.templates().values().stream()
                                 .anyMatch(template -> template.contains(text))));
+  }
+
+  /** The files of {@code crds} folders that hold pods. Helm installs those, and renders none. */
+  public List<String> podsAmongDefinitions() {
+    return derive(
+        "pods among definitions",
+        () ->
+            family()
+                .flatMap(
+                    chart ->
+                        chart.files.subMap("crds/", "crds0").entrySet().stream()
+                            .filter(
+                                file -> WORKLOAD.matcher(new String(file.getValue(), UTF_8)).find())
+                            .map(file -> chart.name() + "/" + file.getKey()))
+                .toList());
   }
 
   /** Whether it has schemas, and Helm can check them all without fetching anything. */

@@ -54,6 +54,6 @@ final class PostRendering {
         .values()
         .forEach(renamed -> objects.add(new RenderedObject("a post-renderer", renamed, "")));
     objects.addAll(bypassing);
-    return RenderedChart.of(objects, input.definitions());
+    return RenderedChart.of(objects, input.definitions(), input.placedOtherwise());
   }
 }

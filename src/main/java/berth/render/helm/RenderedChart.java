@@ -2,10 +2,12 @@ package berth.render.helm;
 
 import berth.diagnostic.Source;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +27,12 @@ import org.apache.commons.lang3.StringUtils;
  *     random
  * @param definitions the text of each CustomResourceDefinition, which can take megabytes and is
  *     seldom needed
+ * @param placedOtherwise the templates whose objects an upgrade places otherwise than an install
  */
-public record RenderedChart(Map<String, RenderedObject> objects, List<String> definitions) {
+public record RenderedChart(
+    Map<String, RenderedObject> objects, List<String> definitions, List<String> placedOtherwise) {
+  private static final Set<String> PLACEMENT =
+      Set.of("tolerations", "nodeSelector", "nodeAffinity", "nodeName");
   private static final Pattern HEADER = Pattern.compile("(?m)^---\\n# Source: (.*)\\n");
   private static final Pattern DEFINITION =
       Pattern.compile("(?m)^kind: \"?CustomResourceDefinition\"?\\s*$");
@@ -50,6 +56,22 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
       return template + " " + node.get("kind").text();
     }
 
+    /** Its scalars of placement, whatever their order. */
+    private Set<String> placement() {
+      Set<String> found = new HashSet<>();
+      Nodes.walk(
+          node,
+          (path, value) -> {
+            if (value instanceof Node.Scalar
+                && value.isPresent()
+                && path.stream().anyMatch(PLACEMENT::contains)) {
+              found.add(
+                  path.stream().filter(key -> !StringUtils.isNumeric(key)).toList() + value.text());
+            }
+          });
+      return found;
+    }
+
     List<String> identity() {
       return List.of(node.get("kind").text(), node.get("metadata", "namespace").text(), name());
     }
@@ -68,7 +90,7 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
         objects.addAll(read(headers.get(i).group(1), text));
       }
     }
-    return of(objects, definitions);
+    return of(objects, definitions, List.of());
   }
 
   static List<RenderedObject> read(String template, String text) {
@@ -89,14 +111,15 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
         : Stream.of(document);
   }
 
-  static RenderedChart of(List<RenderedObject> objects, List<String> definitions) {
+  static RenderedChart of(
+      List<RenderedObject> objects, List<String> definitions, List<String> placedOtherwise) {
     Map<String, RenderedObject> byKey = new LinkedHashMap<>();
     Map<String, Integer> counts = new HashMap<>();
     for (RenderedObject object : objects) {
       String sort = object.sort();
       byKey.put(sort + " " + counts.merge(sort, 1, Integer::sum), object);
     }
-    return new RenderedChart(byKey, definitions);
+    return new RenderedChart(byKey, definitions, placedOtherwise);
   }
 
   /**
@@ -123,7 +146,7 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
                       }));
     }
     left.forEach(one -> byKey.put(one.sort() + " new " + byKey.size(), one));
-    return new RenderedChart(byKey, definitions);
+    return new RenderedChart(byKey, definitions, placedOtherwise);
   }
 
   /** With the objects that only the other has. {@code repeated} shows which names are random. */
@@ -144,7 +167,23 @@ public record RenderedChart(Map<String, RenderedObject> objects, List<String> de
                 .ifPresent(added::remove);
           });
     }
-    return of(Stream.concat(objects.values().stream(), added.stream()).toList(), definitions);
+    return of(
+        Stream.concat(objects.values().stream(), added.stream()).toList(),
+        definitions,
+        placedOtherwiseIn(other, added));
+  }
+
+  private List<String> placedOtherwiseIn(RenderedChart other, List<RenderedObject> added) {
+    Map<String, RenderedObject> paired = other.keyedLike(this).objects;
+    List<String> templates = new ArrayList<>();
+    objects.forEach(
+        (key, own) -> {
+          RenderedObject theirs = paired.getOrDefault(key, own);
+          if (!added.contains(theirs) && !own.placement().equals(theirs.placement())) {
+            templates.add(own.template());
+          }
+        });
+    return templates;
   }
 
   /** The first name, with {@code *} for each word that the other does not have in that place. */

@@ -110,7 +110,7 @@ public final class Kustomize {
                 Code.KUSTOMIZE_FAILED,
                 at,
                 "Kustomize cannot build " + subject,
-                "Mend the base. `kustomize build` shows the whole error, which may quote Secrets.")
+                "Mend it. `kustomize build` shows the whole error, which may quote Secrets.")
             .note(KustomizeErrors.withoutSecrets(said)));
   }
 }

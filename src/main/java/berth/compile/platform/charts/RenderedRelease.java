@@ -5,9 +5,12 @@ import berth.compile.patch.ReleaseEdits.PodSite;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
 import berth.compile.resolve.Placed;
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.load.PlacementValue;
 import berth.load.Release;
+import berth.load.Release.Sight;
 import berth.load.Rendering;
 import berth.load.UnreadValues;
 import berth.load.ValueRole;
@@ -145,6 +148,7 @@ public final class RenderedRelease implements Carrier {
     List<Pointer> bearing =
         release.unread().stream().map(UnreadValues::sets).filter(ValueRole::bearsOnPods).toList();
     HiddenValues.check(release, bearing, all, delivery);
+    reportUnseen(delivery);
     ReleaseEdits edits = delivery.edits().of(release);
     Map<Workload, Placed> results = new HashMap<>();
     inRelease.forEach((own, adopted) -> results.put(own, delivery.placed(adopted)));
@@ -155,5 +159,35 @@ public final class RenderedRelease implements Carrier {
     }
     objects.forEach(carrier -> carrier.write(delivery.within(results, edits.pods())));
     platforms.forEach(carrier -> carrier.write(delivery.within(results, delivery.edits())));
+  }
+
+  private void reportUnseen(Delivery delivery) {
+    List<String> reasons = new ArrayList<>();
+    rendering
+        .rendered()
+        .placedOtherwise()
+        .forEach(
+            template ->
+                reasons.add(
+                    "an upgrade places the pods of " + template + " otherwise than an install"));
+    rendering
+        .chart()
+        .podsAmongDefinitions()
+        .forEach(file -> reasons.add("Helm installs the pods in " + file + " as they are"));
+    if (!reasons.isEmpty()) {
+      Sight.Unseen why =
+          new Sight.Unseen(
+              String.join("; ", reasons), "Change the chart, or check those pods yourself.");
+      Workload rest = OpaqueRelease.of(release, why).workload();
+      delivery.proof().leaveOut(rest);
+      delivery
+          .diagnostics()
+          .add(
+              Diagnostic.of(
+                  Code.UNSEEN_PLACEMENT,
+                  delivery.app().position(),
+                  "berth does not check all pods of " + release.manifest() + ": " + why.reason(),
+                  why.remedy()));
+    }
   }
 }
