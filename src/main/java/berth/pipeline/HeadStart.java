@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Most of a short run goes into setting classes up. This has another core do that for the later
- * stages while the command line and the policies are read.
+ * A thread that loads the classes of the later stages while the command line and the policies are
+ * read. Most of a short run goes into loading classes.
  */
 public final class HeadStart extends Thread {
   private HeadStart() {
