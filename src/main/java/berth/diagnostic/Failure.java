@@ -32,4 +32,9 @@ public final class Failure extends RuntimeException {
   public boolean is(Code code) {
     return diagnostics.get(0).code() == code;
   }
+
+  /** Whether the input is at fault, and not a program, the network or the command line. */
+  public boolean isRefusal() {
+    return diagnostics.get(0).code().exit() == Exit.REFUSED;
+  }
 }

@@ -1,6 +1,5 @@
 package berth.load;
 
-import berth.diagnostic.Exit;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.load.CandidateValues.Candidate;
@@ -107,7 +106,7 @@ public final class ValueProbe {
     try {
       probe = render.apply(marked(candidates, decoys));
     } catch (Failure failure) {
-      if (failure.diagnostics().get(0).code().exit() != Exit.REFUSED) {
+      if (!failure.isRefusal()) {
         throw failure;
       }
       return false;

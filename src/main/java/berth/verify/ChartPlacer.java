@@ -11,7 +11,6 @@ import berth.diagnostic.Words;
 import berth.load.PlacementValue;
 import berth.load.Release;
 import berth.load.Rendering;
-import berth.model.scheduling.Placement;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Workload;
@@ -190,6 +189,8 @@ public final class ChartPlacer {
   }
 
   private Map<Workload, Map<Setting, String>> routes(Trial byValues) {
+    Node before = release.allValues();
+    Node after = byValues.values().result();
     Map<Workload, Map<Setting, String>> routes = new HashMap<>();
     for (PodTarget pod : pods) {
       Map<Setting, String> own = new HashMap<>();
@@ -198,17 +199,11 @@ public final class ChartPlacer {
         valuesFor(pod, change.setting().field()).stream()
             .filter(
                 value ->
-                    !Differences.between(
-                            release.allValues().at(value.path()),
-                            byValues.values().result().at(value.path()))
-                        .isEmpty())
+                    !Differences.between(before.at(value.path()), after.at(value.path())).isEmpty())
             .filter(
                 value ->
                     PodTarget.has(
-                        Placement.NONE.with(
-                            SourcedSetting.settings(
-                                value.fields().read(byValues.values().result()))),
-                        change.setting()))
+                        SourcedSetting.placement(value.fields().read(after)), change.setting()))
             .findFirst()
             .ifPresent(
                 value -> own.put(change.setting(), "the value `" + value.path().dotted() + "`"));

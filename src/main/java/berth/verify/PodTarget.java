@@ -40,7 +40,7 @@ record PodTarget(
   }
 
   private static Placement read(PodSite site, Node object) {
-    return Placement.NONE.with(SourcedSetting.settings(site.fields().read(object)));
+    return SourcedSetting.placement(site.fields().read(object));
   }
 
   Placement in(RenderedChart render) {

@@ -4,7 +4,6 @@ import berth.compile.patch.Patch;
 import berth.compile.patch.ReleaseEdits;
 import berth.compile.patch.ValueWriter;
 import berth.diagnostic.Code;
-import berth.diagnostic.Exit;
 import berth.diagnostic.Failure;
 import berth.load.Release;
 import berth.load.Rendering;
@@ -59,7 +58,7 @@ final class Trials {
       RenderedChart render = validated(layers);
       return new Trial(values, layers, render, harmOf(render, !uses.isEmpty()));
     } catch (Failure failure) {
-      if (uses.isEmpty() || failure.diagnostics().get(0).code().exit() != Exit.REFUSED) {
+      if (uses.isEmpty() || !failure.isRefusal()) {
         throw failure;
       }
       return new Trial(

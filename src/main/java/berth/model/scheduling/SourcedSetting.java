@@ -63,4 +63,9 @@ public record SourcedSetting(Setting setting, String origin, Position position) 
     }
     return settings;
   }
+
+  /** What the settings amount to. */
+  public static Placement placement(List<SourcedSetting> sourced) {
+    return Placement.NONE.with(settings(sourced));
+  }
 }

@@ -54,7 +54,7 @@ public final class Workload {
     this.profile = profile;
     this.pod = pod;
     this.given = List.copyOf(given);
-    this.placement = Placement.NONE.with(SourcedSetting.settings(given));
+    this.placement = SourcedSetting.placement(given);
     this.position = position;
   }
 

@@ -172,6 +172,10 @@ public final class Chart {
 
   /** The dependencies that are not in its {@code charts} folder. */
   public List<Dependency> missingDependencies() {
+    return derive("missing", this::findMissingDependencies);
+  }
+
+  private List<Dependency> findMissingDependencies() {
     Set<String> present = new HashSet<>();
     packed().forEach(subchart -> present.add(subchart.name()));
     List<Node> locked = new ArrayList<>(yaml("Chart.lock", "").get("dependencies").items());
