@@ -4,12 +4,12 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.emit.Drift;
 import berth.emit.Overlays;
-import berth.git.ScratchRepository;
 import berth.git.Tree;
 import berth.git.TreeEdit;
 import berth.source.Compilation;
 import berth.source.OverlaySources;
 import berth.source.Snapshot;
+import berth.work.ScratchFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,8 +45,8 @@ record OtherRegions(Publication publication, Snapshot source, Tree target, TreeE
 
   private void requireUnharmedBy(Set<String> replaced) throws IOException {
     Set<String> harmed = new TreeSet<>();
-    try (ScratchRepository scratch = new ScratchRepository(null)) {
-      OverlaySources sources = new OverlaySources(target, scratch.newFolder());
+    try (ScratchFolder scratch = ScratchFolder.create()) {
+      OverlaySources sources = new OverlaySources(target, scratch.path());
       for (Map.Entry<String, List<String>> region : overlaysByRegion().entrySet()) {
         if (mayRead(sources, region.getValue(), replaced) && !isUpToDate(region.getKey())) {
           harmed.add(region.getKey());
