@@ -201,9 +201,7 @@ public final class ChartPlacer {
                 value ->
                     !Differences.between(before.at(value.path()), after.at(value.path())).isEmpty())
             .filter(
-                value ->
-                    PodTarget.has(
-                        SourcedSetting.placement(value.fields().read(after)), change.setting()))
+                value -> SourcedSetting.placement(value.fields().read(after)).has(change.setting()))
             .findFirst()
             .ifPresent(
                 value -> own.put(change.setting(), "the value `" + value.path().dotted() + "`"));

@@ -8,7 +8,6 @@ import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.SourcedSetting;
-import berth.model.scheduling.Toleration;
 import berth.render.helm.RenderedChart;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -16,7 +15,6 @@ import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -76,7 +74,7 @@ record PodTarget(
 
   /** Whether giving it this setting leaves it as planned. */
   boolean accepts(Setting setting) {
-    return has(wanted, setting);
+    return wanted.has(setting);
   }
 
   /** The changes that a render does not show. */
@@ -84,25 +82,14 @@ record PodTarget(
     Placement found = in(render);
     return isAsPlanned(found)
         ? List.of()
-        : changes.stream().filter(change -> !has(found, change.setting())).toList();
-  }
-
-  static boolean has(Placement placement, Setting setting) {
-    if (setting instanceof Toleration toleration) {
-      return toleration.isAmong(placement.tolerations());
-    } else if (setting instanceof Selection selection) {
-      return Objects.equals(placement.nodeSelector().get(selection.key()), selection.value());
-    } else if (setting instanceof RequiredAffinity affinity) {
-      return placement.required().and(affinity).terms().equals(placement.required().terms());
-    }
-    return placement.preferred().contains(setting);
+        : changes.stream().filter(change -> !found.has(change.setting())).toList();
   }
 
   boolean isAsPlanned(Placement found) {
     // A DaemonSet's pods have no choice of node, so their preferences are of no account.
     boolean chooses = !site.placed().workload().isDaemon();
     return isOnTheWay(found)
-        && wanted.tolerations().stream().allMatch(one -> has(found, one))
+        && wanted.tolerations().stream().allMatch(one -> found.has(one))
         && found.nodeSelector().equals(wanted.nodeSelector())
         && same(found.required(), wanted.required())
         && (!chooses || found.preferred().containsAll(wanted.preferred()));
@@ -114,8 +101,8 @@ record PodTarget(
     keys.addAll(before.nodeSelector().keySet());
     return keys.stream()
             .map(key -> new Selection(key, found.nodeSelector().get(key)))
-            .allMatch(selection -> has(before, selection) || has(wanted, selection))
-        && before.tolerations().stream().allMatch(one -> has(found, one))
+            .allMatch(selection -> before.has(selection) || wanted.has(selection))
+        && before.tolerations().stream().allMatch(one -> found.has(one))
         && found.tolerations().stream().allMatch(this::accepts)
         && found.preferred().containsAll(before.preferred())
         && wanted.preferred().containsAll(found.preferred())

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -55,5 +56,17 @@ public record Placement(
     }
     settings.addAll(preferred);
     return settings;
+  }
+
+  /** Whether it already gives what the setting asks for. */
+  public boolean has(Setting setting) {
+    if (setting instanceof Toleration toleration) {
+      return toleration.isAmong(tolerations);
+    } else if (setting instanceof Selection selection) {
+      return Objects.equals(nodeSelector.get(selection.key()), selection.value());
+    } else if (setting instanceof RequiredAffinity affinity) {
+      return required.and(affinity).equals(required);
+    }
+    return preferred.contains(setting);
   }
 }

@@ -92,10 +92,7 @@ record UserValues(
       List<Toleration> given = Placement.NONE.with(shared).tolerations();
       patch.append(
           release.pathTo(PULLER_TOLERATIONS),
-          Placement.NONE
-              .with(SourcedSetting.settings(pullers.get(0).changes()))
-              .tolerations()
-              .stream()
+          SourcedSetting.placement(pullers.get(0).changes()).tolerations().stream()
               .filter(toleration -> !toleration.isAmong(given))
               .map(Toleration::toValue)
               .toList());

@@ -132,8 +132,7 @@ record Lineage(List<Link> links, boolean merges) {
   }
 
   Placement placement(Node object, String key) {
-    return Placement.NONE
-        .with(SourcedSetting.settings(own().read(object, key)))
+    return SourcedSetting.placement(own().read(object, key))
         .with(SourcedSetting.settings(inherited(object, key)));
   }
 

@@ -13,10 +13,8 @@ import berth.model.scheduling.Placement;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Scheduler;
-import berth.model.scheduling.Selection;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.SourcedSetting;
-import berth.model.scheduling.Toleration;
 import berth.model.scheduling.Verdict;
 import berth.render.Manifest;
 import berth.yaml.Node;
@@ -24,7 +22,6 @@ import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -152,16 +149,14 @@ final class WorkflowRuns {
   /** Refuses a run that lacks what a rule gives to only one of the two, or a required affinity. */
   private boolean keepsThePlan(Placed caller, Placed template, Placement alone, Placement run) {
     List<SourcedSetting> needed = new ArrayList<>(onlyFor(caller, template));
-    onlyFor(template, caller).stream()
-        .filter(one -> holds(alone, one.setting()))
-        .forEach(needed::add);
+    onlyFor(template, caller).stream().filter(one -> alone.has(one.setting())).forEach(needed::add);
     if (caller.workload().placement().required().isEmpty()) {
       template.workload().given().stream()
-          .filter(one -> one.setting() instanceof RequiredAffinity && holds(alone, one.setting()))
+          .filter(one -> one.setting() instanceof RequiredAffinity && alone.has(one.setting()))
           .forEach(needed::add);
     }
     Optional<SourcedSetting> lost =
-        needed.stream().filter(one -> !holds(run, one.setting())).findFirst();
+        needed.stream().filter(one -> !run.has(one.setting())).findFirst();
     lost.ifPresent(
         one ->
             delivery.refuse(
@@ -189,18 +184,6 @@ final class WorkflowRuns {
     List<Setting> wanted = one.wanted();
     given.removeIf(value -> !wanted.contains(value.setting()));
     return given;
-  }
-
-  private static boolean holds(Placement placement, Setting setting) {
-    if (setting instanceof RequiredAffinity required) {
-      return placement.required().and(required).equals(placement.required());
-    }
-    if (setting instanceof Selection selection) {
-      return Objects.equals(placement.nodeSelector().get(selection.key()), selection.value());
-    }
-    return setting instanceof Toleration toleration
-        ? toleration.isAmong(placement.tolerations())
-        : placement.settings().contains(setting);
   }
 
   private void requirePool(Placed blamed, Placed template, Placement run, String when) {
