@@ -1,6 +1,7 @@
 package berth.compile;
 
 import berth.compile.check.Judged;
+import berth.compile.check.JudgedRegion;
 import berth.compile.patch.Edits;
 import berth.compile.patch.PatchSet;
 import berth.compile.resolve.Gating;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 
 /** Where every workload of every region runs, and how it gets there. All output renders this. */
 public record Plan(List<RegionPlan> regions) {
@@ -27,11 +30,14 @@ public record Plan(List<RegionPlan> regions) {
   /**
    * One region.
    *
+   * @param unjudged the names of what there was no data to judge, by sort
    * @param documents YAML values to write beside the overlays, by file name
    */
   public record RegionPlan(
       Region region,
       Gating gating,
+      JudgedRegion judged,
+      SortedMap<String, SortedSet<String>> unjudged,
       List<AppPlan> apps,
       Map<String, Object> documents,
       ChartLock lock) {

@@ -1,9 +1,12 @@
 package berth.compile;
 
 import berth.compile.RegionEdits.AppEdits;
+import berth.compile.check.DeployedObjects;
 import berth.compile.check.Exclusivity;
+import berth.compile.check.Findings;
 import berth.compile.check.GateChecks;
 import berth.compile.check.Judged;
+import berth.compile.check.JudgedRegion;
 import berth.compile.check.NodeAgents;
 import berth.compile.check.Ownership;
 import berth.compile.check.PoolChecks;
@@ -30,6 +33,7 @@ import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
+import berth.render.Manifest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -102,16 +106,22 @@ final class RegionCompiler {
       judged.add(verdicts);
       byApp.computeIfAbsent(subject.app(), app -> new ArrayList<>()).add(verdicts);
     }
+    Map<Workload, Manifest> sources = new HashMap<>();
+    members.forEach(member -> sources.putAll(member.objectOf()));
+    JudgedRegion whole =
+        new JudgedRegion(
+            region, gating.pools(), judged, new DeployedObjects(loaded.apps()), sources);
     List<AppEdits> apps = new ArrayList<>();
     for (Member member : members) {
       apps.add(checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating));
     }
+    Findings findings = new Findings(diagnostics);
     GateChecks.check(judged, gating, region.extendedResourceToleration(), diagnostics);
     Map<String, Object> documents = new TreeMap<>();
     for (Gatekeeper keeper : keepers) {
       documents.putAll(keeper.configure(gating, placed, this::editsOf));
     }
-    return new RegionEdits(loaded, gating, apps, documents);
+    return new RegionEdits(loaded, gating, whole, findings, apps, documents);
   }
 
   private AppEdits checkAndWrite(Member member, List<Judged> workloads, Gating gating) {

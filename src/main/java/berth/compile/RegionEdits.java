@@ -2,7 +2,9 @@ package berth.compile;
 
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
+import berth.compile.check.Findings;
 import berth.compile.check.Judged;
+import berth.compile.check.JudgedRegion;
 import berth.compile.patch.Edits;
 import berth.compile.patch.Patch;
 import berth.compile.patch.PatchSet;
@@ -29,7 +31,12 @@ import java.util.Set;
  * plan of it.
  */
 public record RegionEdits(
-    LoadedRegion loaded, Gating gating, List<AppEdits> apps, Map<String, Object> documents) {
+    LoadedRegion loaded,
+    Gating gating,
+    JudgedRegion judged,
+    Findings findings,
+    List<AppEdits> apps,
+    Map<String, Object> documents) {
 
   /** {@code refused}: some placement has no way to its pods, and has been reported. */
   record AppEdits(
@@ -57,7 +64,8 @@ public record RegionEdits(
     for (AppEdits app : apps) {
       plans.add(finish(app, placed, diagnostics));
     }
-    return new RegionPlan(loaded.region(), gating, plans, documents, loaded.lock());
+    return new RegionPlan(
+        loaded.region(), gating, judged, findings.unjudged(), plans, documents, loaded.lock());
   }
 
   private AppPlan finish(
@@ -65,6 +73,11 @@ public record RegionEdits(
     Member member = app.member();
     List<PlacedRelease> rendered = new ArrayList<>();
     Set<Workload> unproved = new HashSet<>(app.unproved());
+    for (Judged one : app.workloads()) {
+      if (findings.unproved().contains(one.placed().workload())) {
+        unproved.add(one.placed().workload());
+      }
+    }
     for (Release release : member.releases()) {
       ReleaseEdits edits = app.edits().of(release);
       PlacedRelease found = placed.get(edits);

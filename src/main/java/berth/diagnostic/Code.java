@@ -81,6 +81,8 @@ public enum Code {
       DONE,
       "A rule takes a DaemonSet off some nodes without naming it.",
       "Exclude it, or name it."),
+  UNUSED_ACCEPT(
+      Topic.POLICIES, DONE, "An `accept` entry covers no finding.", "Correct or remove it."),
   MISSING_BASE(
       Topic.BASES,
       REFUSED,
@@ -149,6 +151,16 @@ public enum Code {
       "Restore the app if that was not meant."),
   STALE_OVERLAY(
       Topic.BASES, STALE, "An overlay is stale, missing, left over or edited.", "`berth compile`."),
+  NOT_DEPLOYED(
+      Topic.BASES,
+      STALE,
+      "A policy changes pods, and nothing syncs the overlay that does so. `compile` only warns.",
+      "Make the printed edit."),
+  IGNORED_BY_SYNC(
+      Topic.BASES,
+      DONE,
+      "Flux is told not to update an object that a policy changes.",
+      "Remove the annotation, or exclude the workload."),
   UNKNOWN_POOL(
       Topic.POOLS,
       REFUSED,
@@ -209,6 +221,67 @@ public enum Code {
       "Give it an ungated pool."),
   POOL_NOT_PREPULLED(
       Topic.POOLS, DONE, "Users reach a pool and their pullers do not.", "Send the pullers there."),
+  AGENT_MISSES_POOL(
+      Topic.PODS,
+      DONE,
+      "A DaemonSet is kept off a pool where other workloads run.",
+      "Give it the toleration, or accept the finding."),
+  AGENT_NEEDED(
+      Topic.PODS,
+      REFUSED,
+      "A pool lacks the CSI plugin or device plugin that its workloads need, or the agent that"
+          + " lifts its startup taint.",
+      "Give the agent the toleration."),
+  DOES_NOT_FIT(
+      Topic.PODS,
+      REFUSED,
+      "A pod asks for more than a node of any of its pools has left.",
+      "Ask for less, or use a larger machine."),
+  MAY_NOT_FIT(
+      Topic.PODS,
+      DONE,
+      "A request lies within the error of the estimate for a machine type.",
+      "Give the pool its measured `allocatable`."),
+  INVALID_POD(
+      Topic.PODS,
+      REFUSED,
+      "The API server, an admission plugin or the spawner would refuse the pod.",
+      "Correct it as the message says."),
+  IGNORED_PLACEMENT(
+      Topic.PODS,
+      DONE,
+      "Placement stands where nothing reads it.",
+      "Move it to the printed place."),
+  PORT_CLASH(
+      Topic.PODS,
+      REFUSED,
+      "Pods that must share a node need one host port.",
+      "Change a port, or keep them on different pools."),
+  CANNOT_SPREAD(
+      Topic.PODS,
+      REFUSED,
+      "Required anti-affinity or topology spread needs more nodes or zones than the pools have.",
+      "Add nodes, lower the replicas, or make it a preference."),
+  ROLLOUT_STALLS(
+      Topic.PODS,
+      DONE,
+      "The extra pod of a rollout has no node.",
+      "Set `maxSurge: 0` and `maxUnavailable: 1`, or add a node."),
+  UNREACHABLE_VOLUME(
+      Topic.PODS,
+      REFUSED,
+      "A volume is bound to nodes that the pod cannot run on.",
+      "Send the pod to a pool in that zone."),
+  TIMED_TOLERATION(
+      Topic.PODS,
+      DONE,
+      "A lasting taint is tolerated only for a while, so the pod is evicted again and again.",
+      "Remove `tolerationSeconds`."),
+  WRONG_NODE_KIND(
+      Topic.PODS,
+      DONE,
+      "A Linux pod may land on Windows, or a DaemonSet on Fargate.",
+      "Select the right nodes."),
   CANNOT_PLACE(
       Topic.PLATFORMS,
       REFUSED,
@@ -405,6 +478,7 @@ public enum Code {
     POLICIES("Policies"),
     BASES("Bases and overlays"),
     POOLS("Pools and the gate"),
+    PODS("Whether a pod runs"),
     PLATFORMS("Platforms"),
     GIT("Git and forges"),
     INIT("Starting a project"),

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -37,6 +38,7 @@ public record Pool(
     List<Requirement> selector,
     boolean gated,
     List<String> waitsFor,
+    OptionalInt maxNodes,
     boolean shared,
     Position position) {
 
@@ -56,6 +58,7 @@ public record Pool(
               "gated",
               new ScalarOr(CommonShapes.FLAG, new ListOf(KubernetesShapes.DNS_LABEL, false)),
               "Whether new nodes wait for the pullers, or the apps whose pullers they wait for.")
+          .optional("maxNodes", new Shape.Whole(0, 1_000_000), "The most nodes that it can have.")
           .agreeing(Pool::check);
 
   static Pool read(Node.Scalar name, Node node, boolean shared) {
@@ -81,6 +84,9 @@ public record Pool(
         selector,
         gated,
         waitsFor,
+        node.get("maxNodes").isNull()
+            ? OptionalInt.empty()
+            : OptionalInt.of(Integer.parseInt(node.get("maxNodes").text())),
         shared,
         name.position());
   }

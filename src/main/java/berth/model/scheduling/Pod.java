@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -15,13 +16,18 @@ import java.util.TreeSet;
  * @param daemon whether a DaemonSet makes it
  * @param nodeName set when the pod bypasses the scheduler
  * @param extendedResources such as {@code nvidia.com/gpu}
+ * @param spec its PodSpec before any policy; empty where berth knows only its placement
  */
 public record Pod(
-    boolean daemon, boolean hostNetwork, String nodeName, SortedSet<String> extendedResources) {
+    boolean daemon,
+    boolean hostNetwork,
+    String nodeName,
+    SortedSet<String> extendedResources,
+    Optional<Node> spec) {
   private static final String NODE = "node.kubernetes.io/";
 
   public static Pod plain(boolean daemon) {
-    return new Pod(daemon, false, "", new TreeSet<>());
+    return new Pod(daemon, false, "", new TreeSet<>(), Optional.empty());
   }
 
   public static Pod read(Node podSpec, boolean daemon) {
@@ -33,7 +39,11 @@ public record Pod(
       extended.addAll(extendedResources(holder.get("resources", "limits")));
     }
     return new Pod(
-        daemon, podSpec.get("hostNetwork").isTrue(), podSpec.get("nodeName").text(), extended);
+        daemon,
+        podSpec.get("hostNetwork").isTrue(),
+        podSpec.get("nodeName").text(),
+        extended,
+        Optional.of(podSpec));
   }
 
   /** The extended resources in a map of quantities. An entry that is no quantity asks for none. */

@@ -260,6 +260,10 @@ final class Spawner {
         Pod.extendedResources(whole.isPresent() ? whole.get("requests") : trait(GUARANTEES)));
     Node config = trait(POD_CONFIG);
     return new Pod(
-        false, false, config.get("nodeName").textOr(config.get("node_name").text()), resources);
+        false,
+        false,
+        config.get("nodeName").textOr(config.get("node_name").text()),
+        resources,
+        Optional.empty());
   }
 }

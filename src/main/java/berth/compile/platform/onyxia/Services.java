@@ -71,7 +71,12 @@ final class Services implements Carrier {
               workload(
                   new WorkloadId(KIND, namespace, "gpu", role),
                   SchemaFile.GPU_SELECTOR,
-                  new Pod(false, false, "", new TreeSet<>(List.of("nvidia.com/gpu"))))));
+                  new Pod(
+                      false,
+                      false,
+                      "",
+                      new TreeSet<>(List.of("nvidia.com/gpu")),
+                      Optional.empty()))));
     }
   }
 
