@@ -54,8 +54,10 @@ public final class PolicyShapes {
     Shape spec =
         switch (kind) {
           case REGION ->
-              SHARED.required(
-                  "apps", new MapOf(DNS_LABEL, App.SHAPE, false), "The region's apps, by name.");
+              Entry.addTo(SHARED)
+                  .optional(
+                      "apps", new MapOf(DNS_LABEL, App.SHAPE, false), "The region's apps, by name.")
+                  .agreeing(Entry::check);
           case POLICY ->
               SHARED.neverBlank(
                   "regionSelector", LABEL_SELECTOR, "The regions to cover. Without it, all.");

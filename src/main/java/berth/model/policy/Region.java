@@ -11,6 +11,7 @@ import java.util.Optional;
 public record Region(
     String name,
     List<App> apps,
+    Optional<Entry> entry,
     List<Rule> rules,
     List<Pool> pools,
     List<PrePuller> prePullers,

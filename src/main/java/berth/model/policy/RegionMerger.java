@@ -63,6 +63,7 @@ final class RegionMerger {
     return new Region(
         own.name().text(),
         apps,
+        Entry.read(own.spec()),
         rules,
         List.copyOf(pools.values()),
         prePullers,
