@@ -1,14 +1,17 @@
 package berth.compile;
 
 import berth.compile.RegionEdits.AppEdits;
+import berth.compile.check.CapacityChecks;
 import berth.compile.check.DeployedObjects;
 import berth.compile.check.Exclusivity;
 import berth.compile.check.Findings;
 import berth.compile.check.GateChecks;
 import berth.compile.check.Judged;
 import berth.compile.check.JudgedRegion;
+import berth.compile.check.KindChecks;
 import berth.compile.check.NodeAgents;
 import berth.compile.check.Ownership;
+import berth.compile.check.PodChecks;
 import berth.compile.check.PoolChecks;
 import berth.compile.patch.Edits;
 import berth.compile.platform.Carrier;
@@ -96,27 +99,29 @@ final class RegionCompiler {
     }
     Gating gating = new Gating(region, subjects, gates, diagnostics);
     Resolver resolver = new Resolver(region, gating, diagnostics);
+    DeployedObjects objects = new DeployedObjects(loaded.apps());
     List<Placed> placed = new ArrayList<>();
     List<Judged> judged = new ArrayList<>();
     Map<String, List<Judged>> byApp = new HashMap<>();
     for (Subject subject : subjects) {
       Placed one = resolver.place(subject);
-      Judged verdicts = Judged.of(one, gating.pools(), region.extendedResourceToleration());
+      Judged verdicts = Judged.of(one, gating.pools(), region, objects);
       placed.add(one);
       judged.add(verdicts);
       byApp.computeIfAbsent(subject.app(), app -> new ArrayList<>()).add(verdicts);
     }
     Map<Workload, Manifest> sources = new HashMap<>();
     members.forEach(member -> sources.putAll(member.objectOf()));
-    JudgedRegion whole =
-        new JudgedRegion(
-            region, gating.pools(), judged, new DeployedObjects(loaded.apps()), sources);
+    JudgedRegion whole = new JudgedRegion(region, gating.pools(), judged, objects, sources);
     List<AppEdits> apps = new ArrayList<>();
     for (Member member : members) {
       apps.add(checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating));
     }
     Findings findings = new Findings(diagnostics);
-    GateChecks.check(judged, gating, region.extendedResourceToleration(), diagnostics);
+    PodChecks.check(whole, findings);
+    CapacityChecks.check(whole, findings);
+    KindChecks.check(whole, findings);
+    GateChecks.check(judged, gating, region, diagnostics);
     Map<String, Object> documents = new TreeMap<>();
     for (Gatekeeper keeper : keepers) {
       documents.putAll(keeper.configure(gating, placed, this::editsOf));
@@ -129,7 +134,7 @@ final class RegionCompiler {
     for (Judged judged : workloads) {
       Placed placed = judged.placed();
       results.put(placed.workload(), placed);
-      Exclusivity.check(placed, gating, diagnostics);
+      Exclusivity.check(judged, gating, diagnostics);
       NodeAgents.check(placed, diagnostics);
       PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics);
     }

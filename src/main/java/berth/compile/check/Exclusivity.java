@@ -16,7 +16,8 @@ import java.util.List;
 public final class Exclusivity {
   private Exclusivity() {}
 
-  public static void check(Placed placed, Gating gating, Diagnostics diagnostics) {
+  public static void check(Judged judged, Gating gating, Diagnostics diagnostics) {
+    Placed placed = judged.placed();
     for (SourcedSetting exclusive : gating.forbiddenTo(placed.subject())) {
       check(placed, exclusive, true, gating, diagnostics);
       check(placed, exclusive, false, gating, diagnostics);

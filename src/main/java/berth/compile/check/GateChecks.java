@@ -7,6 +7,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.model.policy.Match.Subject;
+import berth.model.policy.Region;
 import berth.model.scheduling.Verdict;
 import berth.model.scheduling.Verdict.Fit;
 import berth.model.workload.PlatformRole;
@@ -29,7 +30,8 @@ public final class GateChecks {
   }
 
   public static void check(
-      List<Judged> workloads, Gating gating, boolean extendedResources, Diagnostics diagnostics) {
+      List<Judged> workloads, Gating gating, Region region, Diagnostics diagnostics) {
+    boolean extendedResources = region.extendedResourceToleration();
     GateChecks checks = new GateChecks(gating.pools(), extendedResources, diagnostics);
     for (Judged one : workloads) {
       if (!one.verdicts().isEmpty()

@@ -2,6 +2,7 @@ package berth.compile.check;
 
 import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
+import berth.model.policy.Region;
 import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Verdict;
 import java.util.ArrayList;
@@ -13,11 +14,12 @@ import java.util.List;
  * @param verdicts in the order of the region's pools; empty for pods that berth cannot see
  */
 public record Judged(Placed placed, List<Verdict> verdicts) {
-  public static Judged of(Placed placed, List<RegionPool> pools, boolean extendedResources) {
+  public static Judged of(
+      Placed placed, List<RegionPool> pools, Region region, DeployedObjects objects) {
     if (pools.isEmpty() || placed.workload().pod().isEmpty()) {
       return new Judged(placed, List.of());
     }
-    Scheduler scheduler = scheduler(placed, extendedResources);
+    Scheduler scheduler = scheduler(placed, region.extendedResourceToleration());
     List<Verdict> verdicts = new ArrayList<>(pools.size());
     for (RegionPool pool : pools) {
       verdicts.add(scheduler.judge(pool.open()));
