@@ -26,6 +26,7 @@ class ArchitectureTest {
           "render.kustomize",
           "render.helm",
           "load.charts",
+          "load.sets",
           "load",
           "compile.resolve",
           "compile.patch",
