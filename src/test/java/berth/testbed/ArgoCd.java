@@ -5,6 +5,7 @@ import static berth.testbed.Servers.LOOPBACK;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -55,6 +56,8 @@ public final class ArgoCd implements AutoCloseable {
 
   private final Servers servers = new Servers("argocd");
   private final ControlPlane cluster;
+  private final int redis = Servers.freePort();
+  private final int repositories = Servers.freePort();
 
   private ArgoCd(ControlPlane cluster) {
     this.cluster = cluster;
@@ -62,12 +65,22 @@ public final class ArgoCd implements AutoCloseable {
 
   /** Installs it in the namespace {@code argocd}. */
   public static ArgoCd start(ControlPlane cluster) {
+    return start(cluster, ArgoCd::launchApplicationController);
+  }
+
+  /** With the ApplicationSet controller in place of the other, so that nothing is synced. */
+  public static ArgoCd startForSets(ControlPlane cluster) {
+    return start(cluster, ArgoCd::launchSetController);
+  }
+
+  private static ArgoCd start(ControlPlane cluster, Consumer<ArgoCd> controller) {
     OwnNetwork.require();
     ArgoCd argo = new ArgoCd(cluster);
     argo.servers.setUp(
         () -> {
           argo.install();
-          argo.launch();
+          argo.launchRepositoryServer();
+          controller.accept(argo);
         });
     return argo;
   }
@@ -124,10 +137,7 @@ public final class ArgoCd implements AutoCloseable {
         .output();
   }
 
-  private void launch() {
-    int redis = Servers.freePort();
-    int repositories = Servers.freePort();
-    int metrics = Servers.freePort();
+  private void launchRepositoryServer() {
     servers.start(
         "redis",
         Programs.command("redis-server", "--bind", LOOPBACK, "--port", redis, "--save", ""),
@@ -143,6 +153,30 @@ public final class ArgoCd implements AutoCloseable {
             "--redis=" + LOOPBACK + ":" + redis,
             "--disable-tls"),
         () -> Servers.listens(repositories));
+  }
+
+  private void launchSetController() {
+    cluster.define(
+        DEFINITION.formatted("ApplicationSet", "applicationsets")
+            + "      subresources: {status: {}}\n");
+    int probes = Servers.freePort();
+    servers.start(
+        "applicationset-controller",
+        argocd(
+            "argocd-applicationset-controller",
+            "--kubeconfig=" + cluster.kubeconfig(),
+            "--namespace=argocd",
+            "--argocd-repo-server=" + LOOPBACK + ":" + repositories,
+            "--repo-server-plaintext",
+            "--enable-scm-providers=false",
+            "--metrics-addr=" + LOOPBACK + ":" + Servers.freePort(),
+            "--webhook-addr=" + LOOPBACK + ":" + Servers.freePort(),
+            "--probe-addr=" + LOOPBACK + ":" + probes),
+        () -> Servers.listens(probes));
+  }
+
+  private void launchApplicationController() {
+    int metrics = Servers.freePort();
     servers.start(
         "application-controller",
         argocd(
