@@ -28,6 +28,7 @@ class ArchitectureTest {
           "load.charts",
           "load.sets",
           "load",
+          "load.tree",
           "compile.resolve",
           "compile.patch",
           "compile.platform",
@@ -35,6 +36,7 @@ class ArchitectureTest {
           "compile",
           "verify",
           "emit",
+          "wiring",
           "git",
           "pipeline",
           "view",
@@ -98,7 +100,8 @@ class ArchitectureTest {
   void slowLibrariesStayWithTheCommandsThatNeedThem() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("berth.git..", "berth.source..", "berth.publish..", "berth.init..")
+        .resideOutsideOfPackages(
+            "berth.git..", "berth.source..", "berth.publish..", "berth.init..", "berth.load.tree")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.eclipse.jgit..", "com.fasterxml.jackson.databind..")

@@ -69,7 +69,7 @@ public final class Compiler {
   public Optional<RegionEdits> compile(LoadedRegion loaded, Diagnostics diagnostics) {
     List<Member> members = survey(loaded, diagnostics);
     RegionCompiler compiler = new RegionCompiler(loaded, members, diagnostics);
-    if (members.size() < loaded.region().apps().size()) {
+    if (!loaded.whole() || members.size() < loaded.apps().size()) {
       compiler.findConflicts();
       return Optional.empty();
     }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.function.Function;
 
 /** Where every workload of every region runs, and how it gets there. All output renders this. */
 public record Plan(List<RegionPlan> regions) {
@@ -43,6 +44,25 @@ public record Plan(List<RegionPlan> regions) {
       ChartLock lock) {
     public String name() {
       return region.name();
+    }
+
+    /** The same, with more workloads unproved. */
+    public RegionPlan leavingOut(Function<AppPlan, List<Workload>> more) {
+      List<AppPlan> changed = new ArrayList<>();
+      for (AppPlan app : apps) {
+        Set<Workload> unproved = new HashSet<>(app.unproved());
+        unproved.addAll(gating.pools().isEmpty() ? List.of() : more.apply(app));
+        changed.add(
+            new AppPlan(
+                app.loaded(),
+                app.workloads(),
+                unproved,
+                app.objects(),
+                app.patches(),
+                app.configMaps(),
+                app.rendered()));
+      }
+      return new RegionPlan(region, gating, judged, unjudged, changed, documents, lock);
     }
 
     public List<Judged> workloads() {
@@ -77,7 +97,7 @@ public record Plan(List<RegionPlan> regions) {
       return app().name();
     }
 
-    /** Empty for a {@code chart} app. */
+    /** Empty for a {@code chart} app, and for one that was reached from the entry. */
     public Optional<Base> base() {
       return loaded.base();
     }

@@ -12,6 +12,7 @@ import berth.compile.platform.kinds.KindTable;
 import berth.compile.platform.kinds.ManifestPods;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.load.Followed;
 import berth.load.LoadedApp;
 import berth.load.Release;
 import berth.load.Release.Sight;
@@ -52,7 +53,7 @@ final class Surveyor {
     String namespace = app.app().namespace();
     Survey survey = new Survey(app.objects(), namespace, profiles, roles, new Diagnostics());
     Findings findings =
-        app.releases().isEmpty()
+        app.releases().isEmpty() && app.followed().isEmpty()
             ? known.computeIfAbsent(
                 List.of(
                     app.objects(),
@@ -88,8 +89,9 @@ final class Surveyor {
   private Findings find(LoadedApp app, Survey survey) {
     IdentityHashMap<Carrier, Manifest> owners = new IdentityHashMap<>();
     List<Carrier> carriers = new ArrayList<>();
-    for (Manifest manifest : app.base().isEmpty() ? List.<Manifest>of() : app.objects().all()) {
-      if (!Release.isInstalledBy(manifest)) {
+    for (Manifest manifest :
+        app.app().install().isPresent() ? List.<Manifest>of() : app.objects().all()) {
+      if (!Release.isInstalledBy(manifest) && !app.follows(manifest)) {
         carrierOf(manifest, survey)
             .ifPresent(
                 carrier -> {
@@ -99,10 +101,15 @@ final class Surveyor {
       }
     }
     for (Release release : app.releases()) {
-      for (Carrier carrier : carriersOf(release, survey)) {
+      for (Carrier carrier : carriersOf(release, app, survey)) {
         carriers.add(carrier);
         owners.put(carrier, release.manifest());
       }
+    }
+    for (Followed.Gap gap : app.followed().map(Followed::gaps).orElse(List.of())) {
+      Carrier carrier = OpaqueRelease.of(gap, survey);
+      carriers.add(carrier);
+      owners.put(carrier, gap.object());
     }
     Map<Workload, Manifest> objects = new HashMap<>();
     owners.forEach(
@@ -121,9 +128,10 @@ final class Surveyor {
         .or(() -> ManifestPods.of(manifest, platformRoleOf(manifest), kinds, survey));
   }
 
-  private List<Carrier> carriersOf(Release release, Survey survey) {
+  private List<Carrier> carriersOf(Release release, LoadedApp app, Survey survey) {
     if (release.sight() instanceof Sight.Rendered rendered) {
-      Survey within = survey.of(rendered.rendering().objects(), release.namespace());
+      Survey within =
+          survey.of(app.withoutFollowed(rendered.rendering().objects()), release.namespace());
       List<Carrier> carriers = rendered(release, within);
       within
           .diagnostics()

@@ -136,7 +136,8 @@ public enum Code {
   INVALID_SYNC(
       Topic.BASES,
       REFUSED,
-      "A [sync object](sync.md) would lack a namespace or a usable name.",
+      "A [sync object](sync.md) would lack a namespace or a usable name, or sync objects form a"
+          + " loop.",
       "Follow the message."),
   NOT_OWNED(
       Topic.BASES,
@@ -151,10 +152,16 @@ public enum Code {
       "Restore the app if that was not meant."),
   STALE_OVERLAY(
       Topic.BASES, STALE, "An overlay is stale, missing, left over or edited.", "`berth compile`."),
+  PATCH_UNDONE(
+      Topic.BASES,
+      REFUSED,
+      "Built as it would be synced, an object lacks berth's change, or berth's patch fails.",
+      "See [the order of patches](entry.md#the-order-of-patches)."),
   NOT_DEPLOYED(
       Topic.BASES,
-      STALE,
-      "A policy changes pods, and nothing syncs the overlay that does so. `compile` only warns.",
+      DONE,
+      "A policy changes pods, and nothing syncs the overlay that does so. In a region with `entry`,"
+          + " `check` fails on it.",
       "Make the printed edit."),
   IGNORED_BY_SYNC(
       Topic.BASES,

@@ -9,6 +9,7 @@ import berth.load.ChartApp;
 import berth.load.charts.ChartLock;
 import berth.render.Manifest;
 import berth.render.kustomize.Base;
+import berth.render.kustomize.SyncedBuild;
 import berth.yaml.Fingerprint;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -26,6 +27,8 @@ import java.util.function.UnaryOperator;
 public final class OverlayFiles {
   /** Kustomize heeds these only in the top kustomization. */
   private static final List<String> TOP_LEVEL_ONLY = List.of("sortOptions", "buildMetadata");
+
+  private static final String END = "# End of the patch.\n";
 
   private final UnaryOperator<String> pathToBase;
 
@@ -45,19 +48,21 @@ public final class OverlayFiles {
   public Map<String, String> of(RegionPlan region) {
     Map<String, String> files = new HashMap<>();
     for (AppPlan app : region.apps()) {
+      if (app.loaded().followed().isPresent()) {
+        continue;
+      }
       String folder = region.name() + "/" + app.name() + "/";
       Optional<Base> base = app.base();
-      files.put(
-          folder + (base.isPresent() ? Overlays.KUSTOMIZATION : Overlays.VALUES),
-          Overlays.stamped(
-              region.name() + "/" + app.name(),
-              base.isPresent() ? kustomization(app, base.get()) : values(app)));
-      for (PatchSet.File patch : app.patches().files()) {
-        files.put(folder + patch.name(), patch(patch));
+      String name = region.name() + "/" + app.name();
+      if (base.isPresent()) {
+        files.put(
+            folder + Overlays.KUSTOMIZATION,
+            Overlays.stamped(name, kustomization(app, base.get())));
+      } else {
+        Node release = app.patches().built(app.loaded().releases().get(0).manifest());
+        files.put(folder + Overlays.VALUES, values(name, app, release.at(ChartApp.VALUES)));
       }
-      for (Edits.ConfigMap configMap : app.configMaps()) {
-        configMap.files().forEach((name, text) -> files.put(folder + name, text));
-      }
+      addPatches(folder, app.patches(), app.configMaps(), files);
     }
     Map<String, Object> documents = new HashMap<>(region.documents());
     if (!region.lock().pins().isEmpty()) {
@@ -71,6 +76,73 @@ public final class OverlayFiles {
     return files;
   }
 
+  private void addPatches(
+      String folder,
+      PatchSet patches,
+      List<Edits.ConfigMap> configMaps,
+      Map<String, String> files) {
+    for (PatchSet.File patch : patches.files()) {
+      files.put(
+          folder + patch.name(),
+          Comments.HEADER + Comments.BLANK + comments(patch) + operations(patch));
+    }
+    for (Edits.ConfigMap configMap : configMaps) {
+      configMap.files().forEach((name, text) -> files.put(folder + name, text));
+    }
+  }
+
+  /** The files of a Kustomize Component in {@code folder}, which carries the apps' placement. */
+  public Map<String, String> component(
+      String folder, List<AppPlan> apps, PatchSet patches, List<Edits.ConfigMap> configMaps) {
+    Map<String, Object> component = SyncedBuild.component();
+    // Kustomize refuses a Component with no field.
+    component.put("patches", List.of());
+    addEdits(component, patches, configMaps);
+    Map<String, String> files = new HashMap<>();
+    files.put(
+        folder + "/" + Overlays.KUSTOMIZATION,
+        Overlays.stamped(
+            folder, Comments.HEADER + OverlaySummary.writeAll(apps) + yaml(component)));
+    addPatches(folder + "/", patches, configMaps, files);
+    return files;
+  }
+
+  /** The items for a sync object's {@code patches}. */
+  public List<Map<String, Object>> inline(PatchSet patches) {
+    Map<String, String> texts = new HashMap<>();
+    // In a rule's name, Flux would take that for a variable.
+    patches
+        .files()
+        .forEach(
+            file ->
+                texts.put(
+                    file.name(),
+                    comments(file).replace("${", "$ {") + keepingLastBreak(operations(file))));
+    return patches.steps().stream()
+        .map(
+            step ->
+                Nodes.map(
+                    "target",
+                    step.target(),
+                    "patch",
+                    Objects.requireNonNull(texts.get(step.file()))))
+        .toList();
+  }
+
+  /** Kustomize trims an inline patch, and with it a block of text at its end. */
+  private static String keepingLastBreak(String operations) {
+    return operations.contains(": |") && !operations.endsWith(END) ? operations + END : operations;
+  }
+
+  /** The text of a value file in {@code folder}, which is passed last. */
+  public String values(String folder, AppPlan app, Node values) {
+    return Overlays.stamped(
+        folder,
+        Comments.HEADER
+            + OverlaySummary.write(app)
+            + yaml(Objects.requireNonNullElse(values.value(), Map.of())));
+  }
+
   static Map<String, Object> listing(List<String> resources) {
     return Nodes.map(
         "apiVersion",
@@ -81,15 +153,6 @@ public final class OverlayFiles {
         resources);
   }
 
-  /** To pass last to {@code helm upgrade}. */
-  private String values(AppPlan app) {
-    Node values =
-        app.patches().built(app.loaded().releases().get(0).manifest()).at(ChartApp.VALUES);
-    return Comments.HEADER
-        + OverlaySummary.write(app)
-        + yaml(Objects.requireNonNullElse(values.value(), Map.of()));
-  }
-
   private String kustomization(AppPlan app, Base base) {
     Map<String, Object> kustomization = listing(List.of(pathToBase.apply(base.tree().path())));
     for (String field : TOP_LEVEL_ONLY) {
@@ -98,12 +161,18 @@ public final class OverlayFiles {
         kustomization.put(field, value);
       }
     }
+    addEdits(kustomization, app.patches(), app.configMaps());
+    return Comments.HEADER + OverlaySummary.write(app) + yaml(kustomization);
+  }
+
+  private static void addEdits(
+      Map<String, Object> kustomization, PatchSet all, List<Edits.ConfigMap> configMaps) {
     List<Object> generators = new ArrayList<>();
-    for (Edits.ConfigMap configMap : app.configMaps()) {
+    for (Edits.ConfigMap configMap : configMaps) {
       generators.add(generator(configMap));
     }
     List<Object> patches = new ArrayList<>();
-    for (PatchSet.Step step : app.patches().steps()) {
+    for (PatchSet.Step step : all.steps()) {
       patches.add(Nodes.map("path", step.file(), "target", step.target()));
     }
     if (!generators.isEmpty()) {
@@ -112,7 +181,6 @@ public final class OverlayFiles {
     if (!patches.isEmpty()) {
       kustomization.put("patches", patches);
     }
-    return Comments.HEADER + OverlaySummary.write(app) + yaml(kustomization);
   }
 
   private static Object generator(Edits.ConfigMap configMap) {
@@ -134,14 +202,19 @@ public final class OverlayFiles {
     return generator;
   }
 
-  private String patch(PatchSet.File patch) {
-    StringBuilder text = new StringBuilder(Comments.HEADER).append(Comments.BLANK);
+  private static String comments(PatchSet.File patch) {
+    StringBuilder text = new StringBuilder();
     for (Manifest object : patch.objects()) {
       text.append(Comments.line(object.kind() + "/" + object.current().name()));
     }
     for (String reason : patch.reasons()) {
       text.append(Comments.line("  " + reason));
     }
+    return text.toString();
+  }
+
+  private String operations(PatchSet.File patch) {
+    StringBuilder text = new StringBuilder();
     for (Operation operation : patch.operations()) {
       text.append(yaml(List.of(operation.toValue())));
     }

@@ -21,6 +21,19 @@ public final class OverlaySummary {
 
   static String write(AppPlan app) {
     Map<String, StringBuilder> workloadsByChanges = new LinkedHashMap<>();
+    add(app, "", workloadsByChanges);
+    return text(workloadsByChanges);
+  }
+
+  /** Each workload is named after its app. */
+  static String writeAll(List<AppPlan> apps) {
+    Map<String, StringBuilder> workloadsByChanges = new LinkedHashMap<>();
+    apps.forEach(app -> add(app, app.name() + ": ", workloadsByChanges));
+    return text(workloadsByChanges);
+  }
+
+  private static void add(
+      AppPlan app, String prefix, Map<String, StringBuilder> workloadsByChanges) {
     List<String> labels = app.labels();
     for (int i = 0; i < labels.size(); i++) {
       StringBuilder changes = new StringBuilder();
@@ -31,9 +44,12 @@ public final class OverlaySummary {
       if (!changes.isEmpty()) {
         workloadsByChanges
             .computeIfAbsent(changes.toString(), k -> new StringBuilder(Comments.BLANK))
-            .append(Comments.line(labels.get(i)));
+            .append(Comments.line(prefix + labels.get(i)));
       }
     }
+  }
+
+  private static String text(Map<String, StringBuilder> workloadsByChanges) {
     StringBuilder text = new StringBuilder();
     for (Map.Entry<String, StringBuilder> group : workloadsByChanges.entrySet()) {
       text.append(group.getValue()).append(group.getKey());

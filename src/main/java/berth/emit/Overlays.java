@@ -23,6 +23,9 @@ public record Overlays(SortedMap<String, String> files, Set<String> onlyRegions)
   /** The folder in a region that holds its Argo CD or Flux objects. No app can have this name. */
   public static final String SYNC_FOLDER = "_sync";
 
+  /** The folder of the Component that a region's entry lists. No app can have this name. */
+  public static final String ENTRY_FOLDER = "_entry";
+
   /** The most segments in a generated file's path. */
   public static final int DEPTH = 3;
 
@@ -42,7 +45,9 @@ public record Overlays(SortedMap<String, String> files, Set<String> onlyRegions)
     String[] names = path.split("/", -1);
     return KubernetesShapes.DNS_LABEL.accepts(names[0])
         && (names.length == DEPTH
-            ? KubernetesShapes.DNS_LABEL.accepts(names[1]) || names[1].equals(SYNC_FOLDER)
+            ? KubernetesShapes.DNS_NAME.accepts(names[1])
+                || names[1].equals(SYNC_FOLDER)
+                || names[1].equals(ENTRY_FOLDER)
             : REGION_FILES.contains(names[1]));
   }
 

@@ -6,25 +6,22 @@ import berth.load.charts.ChartSource;
 import berth.load.charts.GitRevision;
 import berth.load.charts.RegionCharts;
 import berth.render.Manifest;
+import berth.render.PathGlob;
 import berth.render.ProjectFiles;
 import berth.render.helm.Chart;
 import berth.yaml.Node;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Finds the files that an Application's {@code valueFiles} and {@code fileParameters} name. */
 record ArgoFiles(
     Manifest application, ChartSource source, Optional<Chart> chart, RegionCharts charts) {
-  private static final String GLOB = "*?[";
 
   /** A set of files to look in. */
   private interface Place {
@@ -54,7 +51,7 @@ record ArgoFiles(
         continue;
       }
       Place place = reference.place().get();
-      boolean glob = StringUtils.containsAny(reference.path(), GLOB);
+      boolean glob = PathGlob.isGlob(reference.path());
       List<String> paths = glob ? matches(place, reference.path()) : List.of(reference.path());
       boolean any = false;
       for (String path : paths) {
@@ -73,18 +70,7 @@ record ArgoFiles(
   }
 
   private static List<String> matches(Place place, String glob) {
-    String folder =
-        FilenameUtils.getPathNoEndSeparator(glob.substring(0, StringUtils.indexOfAny(glob, GLOB)));
-    try {
-      // `**/` also stands for no folder at all.
-      PathMatcher matcher =
-          FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
-      return place.filesUnder(folder).stream()
-          .filter(path -> matcher.matches(Path.of(path)))
-          .toList();
-    } catch (IllegalArgumentException noGlob) {
-      return List.of();
-    }
+    return place.filesUnder(PathGlob.folderOf(glob)).stream().filter(PathGlob.of(glob)).toList();
   }
 
   private Reference locate(String name, Position at) {

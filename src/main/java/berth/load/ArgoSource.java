@@ -21,10 +21,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads one source of an Argo CD Application. */
-final class ArgoSource {
+public final class ArgoSource {
   private static final Pattern VARIABLE = Pattern.compile("\\$(?:(\\$)|(\\w+)|\\{(\\w+)})");
 
   private final Manifest manifest;
@@ -46,14 +47,9 @@ final class ArgoSource {
 
   /** Those that deploy something: charts first, and then folders, which may be charts. */
   static List<ReleaseSpec> allOf(Manifest application, App app, RegionCharts charts) {
-    int listed = application.node().get("spec", "sources").items().size();
     List<ArgoSource> named = new ArrayList<>();
     List<ArgoSource> folders = new ArrayList<>();
-    for (int i = 0; i < Math.max(1, listed); i++) {
-      Pointer at =
-          listed == 0
-              ? Pointer.of("spec", "source")
-              : Pointer.of("spec", "sources", Integer.toString(i));
+    for (Pointer at : sourcesOf(application)) {
       ArgoSource one = new ArgoSource(application, at, app, charts);
       if (one.saysChart()) {
         named.add(one);
@@ -62,16 +58,41 @@ final class ArgoSource {
       }
     }
     List<ReleaseSpec> specs = new ArrayList<>();
-    named.forEach(one -> specs.add(one.read(named.size() > 1)));
-    folders.forEach(one -> specs.add(one.read(named.size() + folders.size() > 1)));
+    named.forEach(one -> specs.add(one.read(named.size() > 1, true)));
+    folders.forEach(
+        one -> specs.add(one.read(named.size() + folders.size() > 1, one.isChartFolder())));
     return specs;
+  }
+
+  static List<ReleaseSpec> chartsOf(Followed followed, App app, RegionCharts charts) {
+    return followed.charts().stream()
+        .map(
+            at ->
+                new ArgoSource(followed.object(), at, app, charts)
+                    .read(followed.charts().size() > 1, true))
+        .toList();
+  }
+
+  /** Where an Application has its sources. */
+  public static List<Pointer> sourcesOf(Manifest application) {
+    int listed = application.node().get("spec", "sources").items().size();
+    return listed == 0
+        ? List.of(Pointer.of("spec", "source"))
+        : IntStream.range(0, listed)
+            .mapToObj(i -> Pointer.of("spec", "sources", Integer.toString(i)))
+            .toList();
+  }
+
+  /** The name of one of several sources. */
+  public static String partOf(Pointer source) {
+    return "source-" + source.segments().get(2);
   }
 
   private boolean saysChart() {
     return source.get("chart").isPresent() || helm.isPresent();
   }
 
-  private ReleaseSpec read(boolean oneOfSeveral) {
+  private ReleaseSpec read(boolean oneOfSeveral, boolean chart) {
     // Argo CD ignores the string when there is an object.
     boolean inString = helm.get("valuesObject").isNull() && !helm.get("values").text().isBlank();
     List<Pointer> unset = new ArrayList<>(List.of(at.then("helm", "valueFiles")));
@@ -80,11 +101,11 @@ final class ArgoSource {
     }
     List<Pointer> guards = new ArrayList<>(List.of(at.then("chart")));
     guards.addAll(ValuesField.absent(manifest, unset));
-    boolean chart = saysChart() || isChartFolder();
+
     ChartSource from = chartSource();
     return new ReleaseSpec(
         manifest,
-        oneOfSeveral ? "source-" + at.segments().get(2) : "",
+        oneOfSeveral ? partOf(at) : "",
         from,
         source.get("targetRevision").text(),
         new Installation(
@@ -109,7 +130,7 @@ final class ArgoSource {
         fetched -> values(new ArgoFiles(manifest, from, fetched, charts), inString, fetched));
   }
 
-  private static GitRevision revisionOf(Node source) {
+  public static GitRevision revisionOf(Node source) {
     return GitRevision.guess(source.get("repoURL").text(), source.get("targetRevision").text());
   }
 

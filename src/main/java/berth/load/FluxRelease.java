@@ -29,7 +29,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Reads a Flux HelmRelease. */
 final class FluxRelease {
-  private static final String SOURCES = "source.toolkit.fluxcd.io";
+
   private static final int LONGEST_NAME = 53;
   private static final Pointer VALUES = Pointer.of("spec", "values");
 
@@ -91,7 +91,7 @@ final class FluxRelease {
   private Node specOf(Node reference, String near) {
     return region
         .find(
-            SOURCES,
+            FluxSources.GROUP,
             reference.get("kind").text(),
             reference.get("name").text(),
             reference.get("namespace").textOr(near),
@@ -108,13 +108,9 @@ final class FluxRelease {
     String name = chart.get("chart").text();
     Node ref = source.get("ref");
     if (kind.equals("GitRepository")) {
-      GitRevision revision = revision(url, ref);
-      boolean own = reference.get("name").text().equals("flux-system");
-      if (own && revision.sort() == GitRevision.Sort.BRANCH) {
-        return new ChartSource.InGit(new GitRevision("", revision.sort(), revision.name()), name);
-      }
-      if (!url.isEmpty()) {
-        return new ChartSource.InGit(revision, name);
+      Optional<GitRevision> revision = FluxSources.revisionOf(reference, source);
+      if (revision.isPresent()) {
+        return new ChartSource.InGit(revision.get(), name);
       }
     } else if (kind.equals("HelmRepository") && !url.isEmpty()) {
       return new Published(url, name, chart.get("version").text(), source.get("insecure").isTrue());
@@ -137,19 +133,6 @@ final class FluxRelease {
             + (source.isNull()
                 ? " is in none of the region's bases"
                 : " is no source that berth reads"));
-  }
-
-  private static GitRevision revision(String url, Node ref) {
-    if (ref.get("commit").isPresent()) {
-      return new GitRevision(url, GitRevision.Sort.TAG_OR_COMMIT, ref.get("commit").text());
-    } else if (ref.get("name").isPresent()) {
-      return GitRevision.guess(url, ref.get("name").text());
-    } else if (ref.get("semver").isPresent()) {
-      return new GitRevision(url, GitRevision.Sort.RANGE_OF_TAGS, ref.get("semver").text());
-    }
-    return ref.get("tag").isPresent()
-        ? new GitRevision(url, GitRevision.Sort.TAG_OR_COMMIT, "refs/tags/" + ref.get("tag").text())
-        : new GitRevision(url, GitRevision.Sort.BRANCH, ref.get("branch").textOr("master"));
   }
 
   private Installation.PostRenderers postRenderers() {

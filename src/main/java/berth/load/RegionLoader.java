@@ -1,6 +1,7 @@
 package berth.load;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.load.Release.Sight;
@@ -27,7 +28,9 @@ import java.util.function.Function;
 
 /** Loads what one region deploys: reads its releases, gets their charts, and renders them. */
 public final class RegionLoader {
-  private record Item(App app, ReleaseSpec spec) {}
+  private record Item(App app, ReleaseSpec spec, boolean mayStayUnseen) {}
+
+  private static final Set<Code> OUT_OF_REACH = Set.of(Code.DOWNLOAD_FAILED, Code.MISSING_CHART);
 
   private final Region region;
   private final Helm helm;
@@ -57,33 +60,48 @@ public final class RegionLoader {
     return this;
   }
 
-  private static boolean mayHaveReleases(App app, Optional<Base> base) {
-    return base.isEmpty()
-        || !app.releases().isEmpty()
-        || base.get().objects().hasKind("HelmRelease")
-        || base.get().objects().hasKind("Application");
+  private static boolean mayHaveReleases(LoadedApp app) {
+    return app.base().isEmpty()
+        || !app.app().releases().isEmpty()
+        || app.objects().hasKind("HelmRelease")
+        || app.objects().hasKind("Application");
   }
 
-  /** An app with a fault is left out. */
-  public LoadedRegion load(Function<App, Optional<Base>> bases) {
-    List<App> apps =
-        region.apps().stream()
-            .filter(app -> app.install().isPresent() || bases.apply(app).isPresent())
-            .toList();
-    List<App> withReleases =
-        apps.stream().filter(app -> mayHaveReleases(app, bases.apply(app))).toList();
+  /**
+   * An app with a fault is left out.
+   *
+   * @param followed the apps that were reached from the entry, so far without releases
+   */
+  public LoadedRegion load(Function<App, Optional<Base>> bases, List<LoadedApp> followed) {
+    List<LoadedApp> apps = new ArrayList<>();
+    for (App app : region.apps()) {
+      Optional<Base> base = bases.apply(app);
+      if (app.install().isPresent() || base.isPresent()) {
+        Manifests own = base.isPresent() ? base.get().objects() : new Manifests(List.of());
+        apps.add(new LoadedApp(app, base, own, List.of(), Optional.empty()));
+      }
+    }
+    apps.addAll(followed);
+    List<LoadedApp> withReleases = apps.stream().filter(RegionLoader::mayHaveReleases).toList();
     if (!withReleases.isEmpty()) {
-      apps.forEach(app -> bases.apply(app).ifPresent(base -> objects.add(app, base)));
+      apps.forEach(app -> objects.add(app.app(), app.objects().all()));
     }
     ReleaseReader reader = new ReleaseReader(objects, charts, knowsChart);
     Set<String> broken = new HashSet<>();
     List<Item> items = new ArrayList<>();
-    for (App app : withReleases) {
-      Optional<List<ReleaseSpec>> specs =
-          Attempt.of(() -> reader.specsOf(app, bases.apply(app))).report(diagnostics);
-      specs.ifPresentOrElse(
-          all -> ReleaseReader.checkHints(app, all, diagnostics), () -> broken.add(app.name()));
-      specs.orElse(List.of()).forEach(spec -> items.add(new Item(app, spec)));
+    for (LoadedApp app : withReleases) {
+      Optional<List<ReleaseSpec>> specs = Attempt.of(() -> reader.specsOf(app)).report(diagnostics);
+      if (specs.isEmpty()) {
+        broken.add(app.app().name());
+      } else if (app.followed().isEmpty()) {
+        ReleaseReader.checkHints(
+            "the app has",
+            app.app().releases(),
+            specs.get().stream().map(spec -> Release.key(spec.manifest(), spec.part())).toList(),
+            diagnostics);
+      }
+      boolean mayStayUnseen = app.followed().isPresent() && region.changesNothing();
+      specs.orElse(List.of()).forEach(spec -> items.add(new Item(app.app(), spec, mayStayUnseen)));
     }
     List<Attempt<Release>> releases =
         items.isEmpty()
@@ -95,27 +113,45 @@ public final class RegionLoader {
     Map<String, List<Release>> byApp = new HashMap<>();
     for (int i = 0; i < items.size(); i++) {
       String app = items.get(i).app().name();
-      releases
-          .get(i)
+      orUnseen(releases.get(i), items.get(i), reader)
           .report(diagnostics)
           .ifPresentOrElse(
               byApp.computeIfAbsent(app, k -> new ArrayList<>())::add, () -> broken.add(app));
     }
     List<LoadedApp> loaded = new ArrayList<>();
-    for (App app : apps) {
-      List<Release> own = byApp.getOrDefault(app.name(), List.of());
-      if (!broken.contains(app.name())) {
-        Optional<Base> base = bases.apply(app);
-        loaded.add(
-            new LoadedApp(
-                app,
-                base,
-                base.map(Base::objects)
-                    .orElseGet(() -> new Manifests(List.of(own.get(0).manifest()))),
-                own));
+    for (LoadedApp app : apps) {
+      List<Release> own = byApp.getOrDefault(app.app().name(), List.of());
+      if (!broken.contains(app.app().name())) {
+        Manifests all =
+            app.app().install().isPresent()
+                ? new Manifests(List.of(own.get(0).manifest()))
+                : app.objects();
+        loaded.add(new LoadedApp(app.app(), app.base(), all, own, app.followed()));
       }
     }
-    return new LoadedRegion(region, loaded, charts.used(), charts.filesRead());
+    boolean whole = loaded.size() == region.apps().size() + followed.size();
+    return new LoadedRegion(region, loaded, whole, charts.used(), charts.filesRead());
+  }
+
+  /**
+   * Where nothing is written, a chart out of reach loses no placement, and need not stop the run.
+   */
+  private static Attempt<Release> orUnseen(
+      Attempt<Release> attempt, Item item, ReleaseReader reader) {
+    if (attempt.result().isPresent() || !item.mayStayUnseen()) {
+      return attempt;
+    }
+    Diagnostic why = attempt.diagnostics().get(0);
+    return Attempt.of(() -> reader.read(item.app(), item.spec(), false).release())
+        .result()
+        .filter(
+            release ->
+                OUT_OF_REACH.contains(why.code())
+                    || (why.code() == Code.HELM_FAILED && release.lacksValues()))
+        .map(
+            release ->
+                Attempt.of(() -> release.seenAs(new Sight.Unseen(why.message(), why.remedy()))))
+        .orElse(attempt);
   }
 
   /** One chart may ask for a kind that another's templates define, and is then rendered again. */

@@ -2,7 +2,6 @@ package berth.load;
 
 import berth.model.policy.App;
 import berth.render.Manifest;
-import berth.render.kustomize.Base;
 import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,14 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The objects of all a region's bases, which refer to each other across apps. */
-final class RegionObjects {
+public final class RegionObjects {
   private record Entry(Manifest object, String namespace, String app) {}
 
   private final Map<List<String>, List<Entry>> byName = new HashMap<>();
   private final List<Node> definitions = new ArrayList<>();
 
-  void add(App app, Base base) {
-    for (Manifest object : base.manifests()) {
+  public void add(App app, List<Manifest> objects) {
+    for (Manifest object : objects) {
       byName
           .computeIfAbsent(
               List.of(object.group(), object.kind(), object.name()), k -> new ArrayList<>())
@@ -38,7 +37,7 @@ final class RegionObjects {
    * An empty namespace, on either side, is one that is given only at the sync. Several objects may
    * then fit, and the one that is synced with {@code app} is in its namespace.
    */
-  Optional<Node> find(String group, String kind, String name, String namespace, App app) {
+  public Optional<Node> find(String group, String kind, String name, String namespace, App app) {
     return byName.getOrDefault(List.of(group, kind, name), List.of()).stream()
         .filter(
             one ->

@@ -151,6 +151,11 @@ public record Release(
         .textOr(name.contains(shortName) ? name : name + "-" + shortName);
   }
 
+  /** Whether it gets values or variables that berth cannot read. */
+  boolean lacksValues() {
+    return !unread.isEmpty() || StandIns.in(String.valueOf(layers.merged().value())).isPresent();
+  }
+
   Release seenAs(Sight other) {
     return new Release(
         manifest, chart, version, name, namespace, part, field, layers, valuesAt, unread, hints,

@@ -14,15 +14,15 @@ import berth.model.policy.ReleaseHints;
 import berth.render.Manifest;
 import berth.render.helm.Chart;
 import berth.render.helm.Installation;
-import berth.render.kustomize.Base;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /** Finds the releases of a region's apps, with their values, and with the charts to render. */
-final class ReleaseReader {
+public final class ReleaseReader {
   private static final String SAY_WHERE =
       "Put its source in a base of the region, or its chart under `vendoredCharts`.";
 
@@ -41,13 +41,17 @@ final class ReleaseReader {
     this.knowsChart = knowsChart;
   }
 
-  List<ReleaseSpec> specsOf(App app, Optional<Base> base) {
+  List<ReleaseSpec> specsOf(LoadedApp loaded) {
+    App app = loaded.app();
     List<ReleaseSpec> specs = new ArrayList<>();
     app.install().ifPresent(install -> specs.add(ChartApp.read(app, install, charts)));
-    for (Manifest manifest : base.map(Base::manifests).orElse(List.of())) {
+    loaded
+        .followed()
+        .ifPresent(followed -> specs.addAll(ArgoSource.chartsOf(followed, app, charts)));
+    for (Manifest manifest : loaded.objects().all()) {
       if (Release.isFlux(manifest)) {
         specs.add(new FluxRelease(manifest, app, objects, charts).read());
-      } else if (Release.isInstalledBy(manifest)) {
+      } else if (Release.isInstalledBy(manifest) && loaded.followed().isEmpty()) {
         specs.addAll(ArgoSource.allOf(manifest, app, charts));
       }
     }
@@ -98,9 +102,8 @@ final class ReleaseReader {
     if (!spec.field().takesValues()) {
       return new Sight.Unseen(
           "its source is a folder that berth does not know to be a chart",
-          "If it is a chart, give the source `helm: {releaseName: "
-              + spec.installation().name()
-              + "}`. If not, make the folder an app.");
+          "Name the folder that holds the Application as the region's `entry`, and berth follows"
+              + " it.");
     }
     return hints.render() && spec.source() instanceof ChartSource.Unknown unknown
         ? new Sight.Unseen(unknown.reason(), SAY_WHERE)
@@ -127,22 +130,19 @@ final class ReleaseReader {
     return unread;
   }
 
-  static void checkHints(App app, List<ReleaseSpec> specs, Diagnostics diagnostics) {
-    List<String> names =
-        specs.stream().map(spec -> Release.key(spec.manifest(), spec.part())).toList();
-    app.releases()
-        .forEach(
-            (name, hints) -> {
-              if (!names.contains(name)) {
-                diagnostics.add(
-                    Diagnostic.of(
-                        Code.INVALID_VALUE,
-                        hints.position(),
-                        "the app has no Helm release named `" + name + "`",
-                        names.isEmpty()
-                            ? "Remove the entry."
-                            : Suggestions.didYouMean(name, names)));
-              }
-            });
+  /** {@code holder} completes "... no Helm release", and {@code names} are those that it has. */
+  public static void checkHints(
+      String holder, Map<String, ReleaseHints> given, List<String> names, Diagnostics diagnostics) {
+    given.forEach(
+        (name, hints) -> {
+          if (!names.contains(name)) {
+            diagnostics.add(
+                Diagnostic.of(
+                    Code.INVALID_VALUE,
+                    hints.position(),
+                    holder + " no Helm release named `" + name + "`",
+                    names.isEmpty() ? "Remove the entry." : Suggestions.didYouMean(name, names)));
+          }
+        });
   }
 }

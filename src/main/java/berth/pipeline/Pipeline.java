@@ -37,6 +37,8 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One pass from a project's files to its plan, which writes nothing. Every command starts here. */
 public final class Pipeline {
@@ -89,7 +91,7 @@ public final class Pipeline {
         LoadedRegion loaded =
             new RegionLoader(region, tools.helm(), none, Compiler::knowsChart, ignored)
                 .withoutRendering()
-                .load(any -> base);
+                .load(any -> base, List.of());
         new Compiler(policies)
             .survey(loaded, ignored)
             .forEach(
@@ -115,30 +117,53 @@ public final class Pipeline {
     Compiler compiler = new Compiler(policies);
 
     Bases bases = new Bases(project, regions, compiler.patchableKinds(), comparison, diagnostics);
+    try (Trees trees = new Trees(project, compiler.patchableKinds())) {
+      return run(files, policies, regions, compiler, bases, trees);
+    }
+  }
+
+  private Build run(
+      PolicyFiles files,
+      Policies policies,
+      List<Region> regions,
+      Compiler compiler,
+      Bases bases,
+      Trees trees) {
     List<Step<LoadedRegion>> loaded =
-        each("loading", trusted(regions, policies), (region, found) -> load(region, bases, found));
+        each(
+            "loading",
+            trusted(regions, policies),
+            (region, found) -> load(region, bases, trees, found));
     List<Step<RegionEdits>> compiled = each("compiling", loaded, compiler::compile);
     List<Step<RegionPlan>> placed = each("placing", compiled, this::place);
 
+    if (comparison.isEmpty() && regions.stream().anyMatch(region -> region.entry().isPresent())) {
+      placed = each("wiring", placed, (region, found) -> Optional.of(trees.wire(region, found)));
+    }
     Plan plan = new Plan(placed.stream().map(Step::value).toList());
     if (policies.trust() != Trust.NONE && !regions.isEmpty()) {
       compiler.checkUsage(plan, diagnostics);
     }
     if (comparison.isEmpty()) {
       bases.checkRewrites(plan, diagnostics);
+      trees.checkBases(plan, bases.all(), files.names(), diagnostics);
+      if (!diagnostics.hasErrors()) {
+        trees.prove(diagnostics);
+      }
     }
     // A comparison may read a copy, whose place in the repository is not the project's.
     String inRepository = comparison.isEmpty() ? RepositoryPaths.of(project.root(), "") : "";
-    Map<String, String> syncFiles =
+    Map<String, String> syncFiles = trees.files();
+    syncFiles.putAll(
         SyncFiles.of(
-            plan, inRepository, project.root().relativize(project.out()).toString(), diagnostics);
+            plan, inRepository, project.root().relativize(project.out()).toString(), diagnostics));
     SortedSet<String> chartFiles = new TreeSet<>();
     loaded.forEach(region -> chartFiles.addAll(region.value().chartFiles()));
     return new Build(
         policies.regions(),
         files.names(),
         chartFiles,
-        bases.all(),
+        Stream.concat(bases.all().stream(), trees.asBases().stream()).toList(),
         plan,
         () -> emit(plan, bases, syncFiles),
         diagnostics.list());
@@ -150,15 +175,19 @@ public final class Pipeline {
         : regions.stream().map(region -> new Step<>(region.name(), region)).toList();
   }
 
-  private Optional<LoadedRegion> load(Region region, Bases bases, Diagnostics found) {
+  private Optional<LoadedRegion> load(Region region, Bases bases, Trees trees, Diagnostics found) {
     RegionCharts own =
         new RegionCharts(
             charts,
             project.files(),
             region.charts(),
             () -> project.charts().lockOf(region.name(), project));
+    Function<Diagnostics, RegionLoader> releases =
+        report -> new RegionLoader(region, charts.helm(), own, Compiler::knowsChart, report);
     return Optional.of(
-        new RegionLoader(region, charts.helm(), own, Compiler::knowsChart, found).load(bases::of));
+        region.entry().isPresent()
+            ? trees.load(region, own, charts.helm(), bases, releases, found)
+            : releases.apply(found).load(bases::of, List.of()));
   }
 
   private Optional<RegionPlan> place(RegionEdits region, Diagnostics found) {

@@ -13,19 +13,27 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The only way from a path that a file names to a file: it never leads out of the project. */
 public final class ProjectFiles {
   private final Path root;
   private final Consumer<String> fetch;
+  private final UnaryOperator<String> shown;
 
   /**
    * {@code fetch} is told each path from the root before it is read, so that a Git revision can be
    * exported piece by piece. The empty path asks for everything.
    */
   public ProjectFiles(Path root, Consumer<String> fetch) {
+    this(root, fetch, name -> name);
+  }
+
+  /** For copies of files: {@code shown} gives the name of a copy's original. */
+  public ProjectFiles(Path root, Consumer<String> fetch, UnaryOperator<String> shown) {
     this.root = real(root);
     this.fetch = fetch;
+    this.shown = shown;
   }
 
   public Path root() {
@@ -39,8 +47,13 @@ public final class ProjectFiles {
         .replace(File.separatorChar, '/');
   }
 
+  /** The name by which the user knows it. */
+  public String shown(Path path) {
+    return shown.apply(name(path));
+  }
+
   public Source read(Path file) {
-    return TextFiles.read(file, name(file));
+    return TextFiles.read(file, shown(file));
   }
 
   /** The real path of what a reference in a folder leads to, if that exists. */

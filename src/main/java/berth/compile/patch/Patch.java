@@ -34,6 +34,11 @@ public final class Patch {
     return patch;
   }
 
+  /** Adds edits that were made for the same document. */
+  public void addAll(List<Operation> more) {
+    operations.addAll(more);
+  }
+
   public Patch copy() {
     Patch copy = of(result(), operations);
     copy.applied = applied;

@@ -56,4 +56,8 @@ public final class OwnRepository {
         .map(found -> root.relativize(found).toString())
         .orElse(path);
   }
+
+  String fromTop(String path) {
+    return RepositoryPaths.of(root, path);
+  }
 }

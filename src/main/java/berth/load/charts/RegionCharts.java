@@ -65,6 +65,11 @@ public final class RegionCharts {
     return Optional.of(published((Published) source, 0, at));
   }
 
+  /** For a path from the project root, the one from the top of its repository. */
+  public String inRepository(String path) {
+    return tools.own.fromTop(path);
+  }
+
   public GitTree projectTree() {
     return new GitTree(project, path -> path, read::add);
   }
@@ -95,6 +100,12 @@ public final class RegionCharts {
     return own
         ? Optional.of(new GitTree(project, tools.own::fromProjectRoot, read::add))
         : Optional.empty();
+  }
+
+  /** Whether an earlier compile has read this repository, in any revision. */
+  public boolean hasPinned(GitRevision revision) {
+    return lock.get().pins().stream()
+        .anyMatch(pin -> RepositoryUrls.nameOneRepository(pin.repository(), revision.url()));
   }
 
   private boolean isOffline() {

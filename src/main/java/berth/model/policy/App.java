@@ -73,11 +73,7 @@ public record App(
   public record HelmInstall(Node chart, List<Node> values, String releaseName) {}
 
   static App read(String name, Node node) {
-    Map<String, ReleaseHints> releases = new LinkedHashMap<>();
-    Node hints = node.get("releases");
-    for (Node.Scalar key : hints.keys()) {
-      releases.put(key.written(), ReleaseHints.read(hints.get(key.written()), key.position()));
-    }
+    Map<String, ReleaseHints> releases = readReleases(node.get("releases"));
     Node base = node.get("base");
     Node chart = node.get("chart");
     return new App(
@@ -115,5 +111,13 @@ public record App(
             "A base's releases have their own. Remove it.");
       }
     }
+  }
+
+  static Map<String, ReleaseHints> readReleases(Node hints) {
+    Map<String, ReleaseHints> releases = new LinkedHashMap<>();
+    for (Node.Scalar key : hints.keys()) {
+      releases.put(key.written(), ReleaseHints.read(hints.get(key.written()), key.position()));
+    }
+    return releases;
   }
 }

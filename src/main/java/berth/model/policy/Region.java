@@ -21,4 +21,10 @@ public record Region(
     OnyxiaForms onyxia,
     Optional<Sync> sync,
     ChartSettings charts,
-    Position position) {}
+    Position position) {
+
+  /** Whether berth only checks it. */
+  public boolean changesNothing() {
+    return rules.isEmpty() && prePullers.isEmpty();
+  }
+}

@@ -16,7 +16,7 @@ public final class Base {
   private final Manifests objects;
   private final Map<String, List<Manifest>> byKindAndName = new HashMap<>();
 
-  Base(BaseTree tree, List<Manifest> manifests) {
+  public Base(BaseTree tree, List<Manifest> manifests) {
     this.tree = tree;
     this.objects = new Manifests(manifests);
     for (Manifest manifest : objects.all()) {

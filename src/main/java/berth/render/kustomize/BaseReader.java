@@ -46,22 +46,7 @@ public final class BaseReader {
 
   private Base read(BaseTree tree, Position at) {
     refuseUnrepeatable(tree.kustomization());
-    if (tree.plainResources().isEmpty()) {
-      return new Base(tree, render(tree, at));
-    }
-    try {
-      return new Base(tree, PlainBase.read(project, tree.plainResources().get(), patchableKinds));
-    } catch (Failure unreadable) {
-      if (!unreadable.diagnostics().stream().allMatch(one -> one.code() == Code.YAML_SYNTAX)) {
-        throw unreadable;
-      }
-      // Go's parser takes a few things that SnakeYAML does not, such as a tab after a colon.
-      try {
-        return new Base(tree, render(tree, at));
-      } catch (Failure alsoForKustomize) {
-        throw unreadable;
-      }
-    }
+    return new Base(tree, PlainBase.readOr(project, tree, patchableKinds, () -> render(tree, at)));
   }
 
   /** The sources of a base, without building it. */

@@ -93,7 +93,7 @@ final class HelmCharts {
   static Path stage(ProjectFiles project, BaseTree tree, Path copy) throws IOException {
     for (String name : tree.files()) {
       Path file = project.root().resolve(name);
-      if (name.matches("(?i).*(\\.ya?ml|\\.json|Kustomization)")) {
+      if (tree.usesHelm() && name.matches("(?i).*(\\.ya?ml|\\.json|Kustomization)")) {
         refuseGeneratorConfig(project.read(file));
       }
       Files.createDirectories(copy.resolve(name).resolveSibling("."));

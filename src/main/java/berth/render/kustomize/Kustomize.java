@@ -23,7 +23,7 @@ import java.util.Optional;
 
 /** Runs the real {@code kustomize build}, or {@code kubectl kustomize}, with no plugins. */
 public final class Kustomize {
-  private static final String TIMEOUT_VARIABLE = "BERTH_KUSTOMIZE_TIMEOUT";
+  static final String TIMEOUT_VARIABLE = "BERTH_KUSTOMIZE_TIMEOUT";
 
   private final Map<String, String> environment;
 
@@ -36,14 +36,8 @@ public final class Kustomize {
       ProjectFiles project, BaseTree tree, List<Map<String, Object>> patches, Position at) {
     String subject = "the base `" + tree.path() + "`";
     try (ScratchFolder scratch = ScratchFolder.create()) {
-      List<String> arguments = new ArrayList<>();
       Path copy = scratch.path().resolve("copy");
-      Path folder = tree.folder();
-      if (tree.usesHelm()) {
-        String helm = find("helm").orElseThrow(() -> missing("helm", subject, at)).file();
-        arguments.addAll(List.of("--enable-helm", "--helm-command", helm));
-        folder = HelmCharts.stage(project, tree, copy);
-      }
+      Path folder = tree.usesHelm() ? HelmCharts.stage(project, tree, copy) : tree.folder();
       if (!patches.isEmpty()) {
         Path wrapper = scratch.path().resolve("wrapper");
         List<String> resources = List.of(wrapper.relativize(folder).toString());
@@ -52,13 +46,28 @@ public final class Kustomize {
             YamlWriter.write(Nodes.map("resources", resources, "patches", patches)));
         folder = wrapper;
       }
-      arguments.add(folder.toString());
-      String output = run(arguments, scratch, List.of(copy, project.root()), subject, at);
-      return YamlReader.documents(
-          Source.derivedFrom(tree.kustomization().position().file(), output));
+      return build(folder, tree, scratch, List.of(copy, project.root()), subject, at);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Builds a folder that stands for the tree. */
+  List<Node> build(
+      Path folder,
+      BaseTree tree,
+      ScratchFolder scratch,
+      List<Path> roots,
+      String subject,
+      Position at) {
+    List<String> arguments = new ArrayList<>();
+    if (tree.usesHelm()) {
+      String helm = find("helm").orElseThrow(() -> missing("helm", subject, at)).file();
+      arguments.addAll(List.of("--enable-helm", "--helm-command", helm));
+    }
+    arguments.add(folder.toString());
+    String output = run(arguments, scratch, roots, subject, at);
+    return YamlReader.documents(Source.derivedFrom(tree.kustomization().position().file(), output));
   }
 
   /** Builds Helm's output under a kustomization that names no file. */

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads, in process, a base that only lists manifests, as Kustomize would read it. */
 final class PlainBase {
@@ -33,7 +34,32 @@ final class PlainBase {
     this.patchableKinds = patchableKinds;
   }
 
-  static List<Manifest> read(ProjectFiles project, List<Path> files, Set<String> patchableKinds) {
+  /** {@code build} has Kustomize build what is not plain. */
+  static List<Manifest> readOr(
+      ProjectFiles project,
+      BaseTree tree,
+      Set<String> patchableKinds,
+      Supplier<List<Manifest>> build) {
+    if (tree.plainResources().isEmpty()) {
+      return build.get();
+    }
+    try {
+      return read(project, tree.plainResources().get(), patchableKinds);
+    } catch (Failure unreadable) {
+      if (!unreadable.diagnostics().stream().allMatch(one -> one.code() == Code.YAML_SYNTAX)) {
+        throw unreadable;
+      }
+      // Go's parser takes a few things that SnakeYAML does not, such as a tab after a colon.
+      try {
+        return build.get();
+      } catch (Failure alsoForKustomize) {
+        throw unreadable;
+      }
+    }
+  }
+
+  private static List<Manifest> read(
+      ProjectFiles project, List<Path> files, Set<String> patchableKinds) {
     PlainBase base = new PlainBase(project, patchableKinds);
     for (Path file : files) {
       try {
@@ -50,7 +76,7 @@ final class PlainBase {
   }
 
   private List<Node> documents(Path file) {
-    String name = project.name(file);
+    String name = project.shown(file);
     byte[] bytes = TextFiles.bytes(file, name);
     Source source = withoutByteOrderMarks(Source.file(name, TextFiles.decode(bytes, name)));
     boolean json = source.text().stripLeading().startsWith("{") && !source.text().contains("\n---");

@@ -43,8 +43,12 @@ final class TreeWalker {
   private boolean plain = true;
   private boolean usesHelm;
 
-  private TreeWalker(ProjectFiles project) {
+  /** Present for a sync, which may read files outside their kustomization's folder. */
+  private final Optional<SyncedSources> synced;
+
+  private TreeWalker(ProjectFiles project, Optional<SyncedSources> synced) {
     this.project = project;
+    this.synced = synced;
   }
 
   static BaseTree walk(ProjectFiles project, String reference, Position at) {
@@ -53,16 +57,29 @@ final class TreeWalker {
             .find(project.root(), reference, at)
             .filter(Files::isDirectory)
             .orElseThrow(() -> MissingPaths.base(project, reference, at));
-    TreeWalker walker = new TreeWalker(project);
-    Node kustomization = walker.enter(folder, at);
+    TreeWalker walker = new TreeWalker(project, Optional.empty());
+    String path = project.name(project.root().resolve(reference).normalize());
+    return walker.result(path, folder, walker.enter(folder, at));
+  }
+
+  /** Walks a folder under the kustomization that a sync makes for it, and fills {@code synced}. */
+  static BaseTree walk(
+      ProjectFiles project, Path folder, Node kustomization, SyncedSources synced) {
+    TreeWalker walker = new TreeWalker(project, Optional.of(synced));
+    walker.folders.add(folder);
+    walker.read(folder, kustomization);
+    return walker.result(project.name(folder), folder, kustomization);
+  }
+
+  private BaseTree result(String path, Path folder, Node kustomization) {
     return new BaseTree(
-        project.name(project.root().resolve(reference).normalize()),
+        path,
         folder,
         kustomization,
-        List.copyOf(walker.folders),
-        walker.files,
-        walker.plain ? Optional.of(walker.resources) : Optional.empty(),
-        walker.usesHelm);
+        List.copyOf(folders),
+        files,
+        plain ? Optional.of(resources) : Optional.empty(),
+        usesHelm);
   }
 
   private Node enter(Path folder, Position at) {
@@ -87,20 +104,28 @@ final class TreeWalker {
       plain = false;
       return new Node.Missing(at);
     }
-    Path file = kustomizationIn(folder, at);
+    Path file = kustomizationIn(project, folder, at);
     files.add(project.name(file));
-    Node kustomization =
-        YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(project.read(file)));
+    Node kustomization = parse(project, file);
+    read(folder, kustomization);
+    return kustomization;
+  }
+
+  static Node parse(ProjectFiles project, Path kustomization) {
+    return YamlReader.document(TextFiles.withoutTabsOrEscapedSlashes(project.read(kustomization)));
+  }
+
+  private void read(Path folder, Node kustomization) {
+    synced.ifPresent(sources -> sources.kustomizations.put(folder, kustomization));
     plain &= kustomization.get("resources") instanceof Node.Sequence;
     ancestors.push(folder);
     for (Map.Entry<String, Node> field : kustomization.fields().entrySet()) {
       readField(folder, field.getKey(), field.getValue());
     }
     ancestors.pop();
-    return kustomization;
   }
 
-  private Path kustomizationIn(Path folder, Position at) {
+  static Path kustomizationIn(ProjectFiles project, Path folder, Position at) {
     List<String> found = new ArrayList<>();
     for (String name : FILE_NAMES) {
       if (Files.isRegularFile(folder.resolve(name))) {
@@ -132,7 +157,14 @@ final class TreeWalker {
     // Kustomize reads field names without regard to case.
     String name = writtenName.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     if (LISTS_OF_SOURCES.contains(name)) {
-      value.items().forEach(entry -> follow(folder, entry));
+      for (Node entry : value.items()) {
+        if (synced.isPresent()
+            && synced.get().takeGenerated(folder, entry, name.equals("components"))) {
+          plain = false;
+        } else {
+          follow(folder, entry);
+        }
+      }
     } else if (LISTS_OF_CONFIGS.contains(name)) {
       value.items().forEach(entry -> readConfig(folder, entry));
     } else {
@@ -153,6 +185,7 @@ final class TreeWalker {
     if (reference.contains("://")
         || reference.matches("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*")) {
       plain = false;
+      synced.ifPresent(sources -> sources.downloads = true);
       return Optional.empty();
     }
     Path path =
@@ -160,11 +193,12 @@ final class TreeWalker {
             .find(folder, reference, entry.position())
             .orElseThrow(() -> MissingPaths.resource(folder, entry));
     plain &= !Path.of(reference).isAbsolute();
+    synced.ifPresent(sources -> sources.refer(folder, reference, path));
     if (Files.isDirectory(path)) {
       enter(path, entry.position());
       return Optional.empty();
     }
-    if (!path.startsWith(folder) || !Files.isRegularFile(path)) {
+    if ((!path.startsWith(folder) && synced.isEmpty()) || !Files.isRegularFile(path)) {
       throw new Failure(
           Code.INVALID_BASE,
           entry.position(),
@@ -196,11 +230,27 @@ final class TreeWalker {
         (path, node) -> {
           String text = node.text();
           if (!text.isEmpty() && !text.contains("\n")) {
-            ProjectFiles.join(folder, text.substring(text.indexOf('=') + 1))
-                .filter(file -> file.startsWith(folder) && Files.isRegularFile(file))
-                .map(file -> project.confine(ProjectFiles.real(file), text, node.position()))
-                .ifPresent(file -> files.add(project.name(file)));
+            addIfFile(folder, text.substring(text.indexOf('=') + 1), node);
           }
         });
+  }
+
+  private void addIfFile(Path folder, String reference, Node mention) {
+    Optional<Path> path = ProjectFiles.join(folder, reference);
+    if (path.isEmpty()) {
+      return;
+    }
+    if (!path.get().startsWith(folder)) {
+      if (synced.isEmpty() || !reference.contains("..") || !project.contains(path.get())) {
+        return;
+      }
+      project.fetch(project.name(path.get()));
+    }
+    if (Files.isRegularFile(path.get())) {
+      Path file =
+          project.confine(ProjectFiles.real(path.get()), mention.text(), mention.position());
+      files.add(project.name(file));
+      synced.ifPresent(sources -> sources.refer(folder, reference, file));
+    }
   }
 }

@@ -6,6 +6,7 @@ import berth.compile.platform.Survey;
 import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.load.Followed;
 import berth.load.Release;
 import berth.load.Release.Sight;
 import berth.model.scheduling.SourcedSetting;
@@ -28,7 +29,8 @@ public record OpaqueRelease(Workload workload, Optional<Release> release, Sight.
   private static final Sight.Unseen ELSEWHERE =
       new Sight.Unseen(
           "it deploys what is not in its base",
-          "Make what it deploys an app: manifests, an Application or a HelmRelease.");
+          "Name the folder that is synced first as the region's `entry`, and berth follows Flux and"
+              + " Argo CD from there. Or make what it deploys an app.");
 
   public static OpaqueRelease of(Release release, Sight.Unseen why) {
     Manifest manifest = release.manifest();
@@ -39,10 +41,8 @@ public record OpaqueRelease(Workload workload, Optional<Release> release, Sight.
 
   /** For an object that deploys from elsewhere, and that was not loaded as a release. */
   public static Optional<Carrier> of(Manifest manifest, Survey survey) {
-    if (!manifest.is("argoproj.io", "ApplicationSet")
-        && !manifest.is("argoproj.io", "Application")
+    if (!Followed.isSyncObject(manifest)
         && !Release.isFlux(manifest)
-        && !manifest.is("kustomize.toolkit.fluxcd.io", "Kustomization")
         && !manifest.is("helm.cattle.io", "HelmChart")) {
       return Optional.empty();
     }
@@ -50,6 +50,13 @@ public record OpaqueRelease(Workload workload, Optional<Release> release, Sight.
         new WorkloadId(manifest.kind(), survey.namespaceOf(manifest), manifest.name(), "");
     return Optional.of(
         new OpaqueRelease(workload(manifest, id, manifest.node()), Optional.empty(), ELSEWHERE));
+  }
+
+  public static OpaqueRelease of(Followed.Gap gap, Survey survey) {
+    Manifest object = gap.object();
+    WorkloadId id =
+        new WorkloadId(object.kind(), survey.namespaceOf(object), object.name(), gap.part());
+    return new OpaqueRelease(workload(object, id, object.node()), Optional.empty(), gap.why());
   }
 
   private static Workload workload(Manifest manifest, WorkloadId id, Node values) {

@@ -1,0 +1,103 @@
+package berth.load.tree;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.load.FluxSources;
+import berth.load.Followed;
+import berth.load.charts.RegionCharts;
+import berth.model.policy.Entry;
+import berth.render.Manifest;
+import berth.render.ProjectFiles;
+import berth.render.helm.Chart;
+import berth.render.kustomize.SyncedBuild;
+import berth.yaml.Nodes;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the sync object that deploys a region's entry, or makes one that stands for it. */
+record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
+  /** The app of an entry whose own sync object is in no file. */
+  static final String NAME = "entry";
+
+  Path folder() {
+    return tools
+        .project
+        .find(tools.project.root(), entry.path(), entry.position())
+        .filter(Files::isDirectory)
+        .filter(path -> !tools.isGenerated(path))
+        .orElseThrow(
+            () ->
+                new Failure(
+                    Code.MISSING_BASE,
+                    entry.position(),
+                    "the entry `" + entry.path() + "` is no folder of yours in the project",
+                    "Name the folder that Flux or Argo CD syncs first, from the project root."));
+  }
+
+  boolean syncsEntry(Manifest object) {
+    Path folder = folder();
+    return !Followed.isSet(object)
+        && SyncSearch.foldersOf(object, charts).stream()
+            .anyMatch(path -> Files.exists(path) && ProjectFiles.real(path).equals(folder));
+  }
+
+  /** The one object in the project's files that syncs the entry, as one applied by hand is. */
+  Optional<Manifest> written() {
+    List<Manifest> found = tools.syncObjects().stream().filter(this::syncsEntry).toList();
+    if (found.size() != 1) {
+      return Optional.empty();
+    }
+    charts.projectTree().read().accept(found.get(0).node().position().file());
+    return Optional.of(found.get(0));
+  }
+
+  Manifest assumed() {
+    Path folder = folder();
+    String path = charts.inRepository(tools.project.name(folder));
+    boolean flux =
+        SyncedBuild.hasKustomization(folder)
+            || (!Files.exists(folder.resolve(Chart.METADATA)) && mentionsFlux());
+    Map<String, Object> object =
+        flux
+            ? Nodes.map(
+                "apiVersion",
+                "kustomize.toolkit.fluxcd.io/v1",
+                "kind",
+                "Kustomization",
+                "spec",
+                Nodes.map(
+                    "path",
+                    path,
+                    "sourceRef",
+                    Nodes.map("kind", "GitRepository", "name", FluxSources.OWN)))
+            : Nodes.map(
+                "apiVersion",
+                "argoproj.io/v1alpha1",
+                "kind",
+                "Application",
+                "spec",
+                Map.of("source", Map.of("path", path)));
+    object.put("metadata", Map.of("name", NAME));
+    return Manifest.unmoved(Nodes.of(object, entry.position()), List.of());
+  }
+
+  private boolean mentionsFlux() {
+    return manifestsBelow()
+        .anyMatch(file -> tools.project.read(file).text().contains(".toolkit.fluxcd.io/v"));
+  }
+
+  /** The YAML files under the entry, at any depth. */
+  Stream<Path> manifestsBelow() {
+    return charts.projectTree().filesUnder(tools.project.name(folder()), entry.position()).stream()
+        .filter(SourceTree::isYaml)
+        .map(tools.project.root()::resolve)
+        .filter(
+            file ->
+                Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && !tools.isGenerated(file));
+  }
+}

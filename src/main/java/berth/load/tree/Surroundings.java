@@ -1,0 +1,66 @@
+package berth.load.tree;
+
+import berth.diagnostic.Code;
+import berth.diagnostic.Failure;
+import berth.diagnostic.Position;
+import berth.load.charts.GitRevision;
+import berth.load.charts.GitTree;
+import berth.load.charts.RegionCharts;
+import berth.model.policy.Entry;
+import berth.model.policy.Region;
+import berth.render.ProjectFiles;
+import berth.yaml.Node;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+
+/** What reading a sync object needs of its region. */
+record Surroundings(
+    Region region, Entry entry, TreeTools tools, RegionCharts charts, KnownObjects known) {
+  /** Throws {@link OutOfReach}, but for a repository that an earlier compile has read. */
+  GitTree repository(GitRevision revision, Position at) {
+    String remedy =
+        "Keep a copy in the project, and add `repositories: {\""
+            + revision.url()
+            + "\": FOLDER}` to the region.";
+    try {
+      return charts
+          .tree(revision, at)
+          .orElseThrow(
+              () ->
+                  new OutOfReach(
+                      "with `vendoredCharts`, berth does not download " + revision, remedy));
+    } catch (Failure failure) {
+      // Its placement would be dropped from the overlays for a passing fault.
+      if (failure.isRefusal() || failure.is(Code.MISSING_PROGRAM) || charts.hasPinned(revision)) {
+        throw failure;
+      }
+      throw new OutOfReach(
+          failure.diagnostics().get(0).message(), "Give Git a login for it. Or: " + remedy);
+    }
+  }
+
+  /** Whether a path leads into the output folder, where the overlays of {@code apps} are. */
+  boolean isOverlay(SourceTree tree, Node path) {
+    return ProjectFiles.join(tree.files().root(), tree.git().locate().apply(path.text()))
+        .filter(tools::isGenerated)
+        .isPresent();
+  }
+
+  /** Whether a Component that a folder lists is there, or will be. */
+  Predicate<String> componentExists(SourceTree tree, Path folder, Position at) {
+    return reference ->
+        ProjectFiles.join(folder, reference).filter(tools::isGenerated).isPresent()
+            || tree.files().find(folder, reference, at).isPresent();
+  }
+
+  /** Throws a {@link Failure} if a folder that is synced whole holds the output folder. */
+  void requireNoOverlaysIn(Path folder, Position at) {
+    if (tools.out.startsWith(folder) && !region.changesNothing()) {
+      throw new Failure(
+          Code.INVALID_BASE,
+          at,
+          "this syncs every manifest under a folder that would hold berth's own files",
+          "Give that folder a kustomization.yaml, or use another output folder with `--out`.");
+    }
+  }
+}
