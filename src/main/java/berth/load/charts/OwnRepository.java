@@ -24,7 +24,7 @@ public final class OwnRepository {
     this.environment = environment;
   }
 
-  synchronized boolean hasRemote(String url, Position at) {
+  public synchronized boolean hasRemote(String url, Position at) {
     if (remotes == null) {
       try (ScratchFolder scratch = ScratchFolder.create()) {
         List<String> query =
@@ -44,13 +44,13 @@ public final class OwnRepository {
   }
 
   /** The path from the project root to the top of the repository. */
-  String top() {
+  public String top() {
     String below = RepositoryPaths.of(root, "");
     return below.isEmpty() ? "" : "../".repeat(Path.of(below).getNameCount());
   }
 
   /** For a path from the top, the one from the project root. */
-  String fromProjectRoot(String path) {
+  public String fromProjectRoot(String path) {
     Path top = root.resolve(top()).normalize();
     return ProjectFiles.join(top, StringUtils.stripStart(path, "/"))
         .map(found -> root.relativize(found).toString())

@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
 
 /** Compares and prints the addresses of repositories. */
-final class RepositoryUrls {
+public final class RepositoryUrls {
   private RepositoryUrls() {}
 
   /** A login must reach neither a lock nor a message. SSH's user name is none. */
@@ -17,7 +17,7 @@ final class RepositoryUrls {
   }
 
   /** One repository has an HTTPS and an SSH address, each with or without {@code .git}. */
-  static boolean nameOneRepository(String one, String other) {
+  public static boolean nameOneRepository(String one, String other) {
     return hostAndPath(one).equals(hostAndPath(other));
   }
 
