@@ -34,6 +34,12 @@ final class InitCommand implements Command {
             .description("A folder with a kustomization (default: all under the root).")
             .build());
     spec.addOption(
+        Options.value(
+                "--entry",
+                "DIR",
+                "The folder that Flux or Argo CD syncs first (default: look for it).")
+            .build());
+    spec.addOption(
         Options.values(
                 "--namespace",
                 "APP=NAME",
@@ -62,6 +68,7 @@ final class InitCommand implements Command {
   public Outcome run(Project project, ParseResult arguments) {
     Request request =
         new Request(
+            value(arguments, "--entry"),
             arguments.matchedPositionalValue(0, List.<String>of()),
             arguments.matchedOptionValue("--namespace", List.<String>of()),
             value(arguments, "--nodes"),

@@ -19,39 +19,19 @@ import java.util.Set;
 
 /** Turns base folders into named apps. */
 final class Apps {
-  /** Folder names that say how a repository is laid out, not what is in them. */
-  private static final Set<String> LAYOUT =
-      Set.of(
-          "base",
-          "bases",
-          "overlay",
-          "overlays",
-          "app",
-          "apps",
-          "deploy",
-          "manifests",
-          "k8s",
-          "kubernetes",
-          "kustomize",
-          "default",
-          "prod",
-          "production",
-          "staging",
-          "dev");
-
   private final Project project;
   private final BaseReader reader;
 
-  Apps(Project project) {
+  Apps(Project project, BaseReader reader) {
     this.project = project;
-    this.reader = new BaseReader(project.files(), project.environment(), Set.of("Deployment"));
+    this.reader = reader;
   }
 
-  List<AppDraft> read(Request request, Diagnostics diagnostics) {
+  List<AppDraft> given(Request request) {
     List<AppDraft> apps = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (String argument : request.bases()) {
-      AppDraft app = given(argument);
+      AppDraft app = fromArgument(argument);
       if (!app.name().isEmpty() && !taken.add(app.name())) {
         throw new Failure(
             Code.USAGE, "two apps are named `" + app.name() + "`", "Give each a name of its own.");
@@ -61,16 +41,27 @@ final class Apps {
         apps.add(app);
       }
     }
-    if (apps.isEmpty()) {
-      apps.addAll(found(diagnostics));
-    }
+    return finished(apps, taken, request);
+  }
+
+  /** Of the bases under the root, those of this cluster. */
+  List<AppDraft> found(
+      List<String> bases, Request request, Skipped skipped, Diagnostics diagnostics) {
+    Variants variants = new Variants(project.regions(), skipped);
+    List<AppDraft> candidates =
+        variants.withoutOtherClusters(bases).stream().map(path -> load("", path)).toList();
+    return finished(
+        new ArrayList<>(variants.oneOfEach(candidates, diagnostics)), new HashSet<>(), request);
+  }
+
+  private List<AppDraft> finished(List<AppDraft> apps, Set<String> taken, Request request) {
     apps.replaceAll(app -> app.name().isEmpty() ? named(app, taken) : app);
     request.namespaces().forEach(argument -> setNamespace(apps, argument));
     apps.sort(Comparator.comparing(AppDraft::name));
     return apps;
   }
 
-  private AppDraft given(String argument) {
+  private AppDraft fromArgument(String argument) {
     int equals = Files.isDirectory(project.root().resolve(argument)) ? -1 : argument.indexOf('=');
     String name = equals < 0 ? "" : Names.checked(argument.substring(0, equals), "an app");
     Path folder = project.root().resolve(argument.substring(equals + 1)).normalize();
@@ -103,19 +94,10 @@ final class Apps {
     }
   }
 
-  private List<AppDraft> found(Diagnostics diagnostics) {
-    Variants variants = new Variants(project.regions());
-    List<AppDraft> candidates = new ArrayList<>();
-    for (String path : variants.withoutOtherClusters(BaseSearch.run(project, reader))) {
-      candidates.add(load("", path));
-    }
-    return variants.oneOfEach(candidates, diagnostics);
-  }
-
   private AppDraft named(AppDraft app, Set<String> taken) {
-    List<String> folders = new ArrayList<>(List.of(app.path().split("/", -1)));
+    List<String> folders = new ArrayList<>(Layout.folders(app.path()));
     String last = folders.get(folders.size() - 1);
-    folders.removeIf(folder -> LAYOUT.contains(folder) || project.regions().contains(folder));
+    folders.removeIf(folder -> Layout.namesNoApp(folder) || project.regions().contains(folder));
     String name = Names.from(folders.isEmpty() ? last : folders.get(folders.size() - 1), "app");
     if (taken.contains(name) && !name.equals(Names.from(last, "app"))) {
       name = Names.from(name + "-" + last, "app");

@@ -24,15 +24,17 @@ final class Drafter {
   private final Request request;
   private final Diagnostics diagnostics;
   private final List<Toleration> exclusive = new ArrayList<>();
+  private final Optional<EntryDraft> entry;
   private final List<AppDraft> apps;
   private final Inventory inventory;
 
-  Drafter(Project project, Request request, Diagnostics diagnostics) {
+  Drafter(Project project, Request request, RegionContents contents, Diagnostics diagnostics) {
     this.project = project;
     this.request = request;
     this.diagnostics = diagnostics;
-    this.apps = new Apps(project).read(request, diagnostics);
-    this.inventory = Inventory.of(project, apps);
+    this.apps = new ArrayList<>(contents.apps());
+    this.entry = contents.entry();
+    this.inventory = Inventory.of(project, contents);
   }
 
   List<RegionDraft> draft(List<ClusterNode> nodes) {
@@ -55,7 +57,10 @@ final class Drafter {
     if (pullers.isEmpty() && !exclusive.isEmpty()) {
       notImported(
           "the gate is written as a comment, because no app has a continuous image puller",
-          "Add the hub's base under `apps`, then take the `#` off `prePuller` and `gated`.");
+          (entry.isPresent()
+                  ? "Once the entry leads to the hub,"
+                  : "Add the hub's base under `apps`, then")
+              + " take the `#` off `prePuller` and `gated`.");
     }
     Map<String, Node> onyxia =
         request
@@ -70,7 +75,8 @@ final class Drafter {
       List<RuleDraft> rules = new ArrayList<>(hubRules);
       services.ifPresent(rules::add);
       regions.add(
-          new RegionDraft(name, apps, pools, rules, exclusive, pullers, services.isPresent()));
+          new RegionDraft(
+              name, entry, apps, pools, rules, exclusive, pullers, services.isPresent()));
     }
     if (!onyxia.isEmpty() && regions.stream().noneMatch(RegionDraft::onyxia)) {
       notImported(
@@ -144,7 +150,10 @@ final class Drafter {
             .distinct()
             .toList();
     return names.isEmpty()
-        ? List.of(Names.from(located.size() == 1 ? located.get(0) : "", "main"))
+        ? List.of(
+            entry
+                .flatMap(one -> Layout.regionOf(one.path()))
+                .orElse(Names.from(located.size() == 1 ? located.get(0) : "", "main")))
         : names;
   }
 

@@ -40,7 +40,8 @@ public final class Init {
       project.progress().accept("reading the nodes");
       List<ClusterNode> nodes = nodes(project, request, standardInput);
       Diagnostics found = new Diagnostics();
-      List<RegionDraft> regions = new Drafter(project, request, found).draft(nodes);
+      RegionContents contents = RegionContents.of(project, request, found);
+      List<RegionDraft> regions = new Drafter(project, request, contents, found).draft(nodes);
       Map<Path, String> files = files(project, regions);
       write(project.policies(), files);
       Set<String> names = new TreeSet<>();
@@ -49,7 +50,10 @@ public final class Init {
           new ArrayList<>(Pipeline.despiteErrors(project.withRegions(names)).diagnostics());
       diagnostics.addAll(found.list());
       return new Started(
-          regions, files.keySet().stream().map(project.files()::name).toList(), diagnostics);
+          regions,
+          files.keySet().stream().map(project.files()::name).toList(),
+          contents.skipped(),
+          diagnostics);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

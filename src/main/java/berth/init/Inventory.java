@@ -9,9 +9,11 @@ import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
+import berth.render.kustomize.Base;
 import berth.yaml.YamlReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -19,17 +21,29 @@ import java.util.function.Predicate;
 
 /** The apps' workloads before any rule, as the compiler finds them. */
 record Inventory(Map<String, List<Workload>> byApp) {
+  /** Stands for all the apps that an entry leads to. */
+  static final String ENTRY = "";
+
   /** Faults are left to the check of the finished policy, which has lines to point at. */
-  static Inventory of(Project project, List<AppDraft> apps) {
+  static Inventory of(Project project, RegionContents contents) {
     Map<String, List<Workload>> byApp = new TreeMap<>();
-    for (AppDraft app : apps) {
-      Diagnostics ignored = new Diagnostics();
-      String text = PolicyText.of(RegionDraft.ofApps("survey", List.of(app)));
-      Policies policies =
-          PolicyReader.read(YamlReader.documents(Source.derivedFrom(app.path(), text)), ignored);
-      byApp.put(app.name(), Pipeline.workloads(project, policies, app.base()));
+    for (AppDraft app : contents.apps()) {
+      byApp.put(
+          app.name(),
+          survey(project, RegionDraft.survey(Optional.empty(), List.of(app)), app.base()));
+    }
+    if (contents.entry().isPresent()) {
+      byApp.put(
+          ENTRY,
+          survey(project, RegionDraft.survey(contents.entry(), List.of()), Optional.empty()));
     }
     return new Inventory(byApp);
+  }
+
+  private static List<Workload> survey(Project project, RegionDraft region, Optional<Base> base) {
+    Source text = Source.derivedFrom(region.name(), PolicyText.of(region));
+    Policies policies = PolicyReader.read(YamlReader.documents(text), new Diagnostics());
+    return Pipeline.workloads(project, policies, base);
   }
 
   List<Workload> workloadsOf(String app) {

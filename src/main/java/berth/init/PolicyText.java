@@ -1,6 +1,7 @@
 package berth.init;
 
 import berth.diagnostic.Words;
+import berth.model.policy.Cluster;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
 import berth.yaml.Nodes;
@@ -26,7 +27,10 @@ final class PolicyText {
     policy.field(0, "kind", "Region");
     policy.field(0, "metadata", Map.of("name", region.name()));
     policy.line(0, "spec:");
-    policy.apps();
+    region.entry().ifPresent(policy::entry);
+    if (region.entry().isEmpty() || !region.apps().isEmpty()) {
+      policy.apps();
+    }
     policy.pools();
     policy.rules();
     policy.prePuller();
@@ -34,10 +38,29 @@ final class PolicyText {
       policy.section("Users may change these values at launch, as before. `locked` enforces them.");
       policy.field(1, "onyxia", Map.of("mode", "default"));
     }
-    policy.section("To generate the objects that deploy the overlays, for Flux or for Argo CD:");
-    policy.comment(1, "sync: {flux: {}}");
-    policy.comment(1, "sync: {argocd: {repoURL: URL}}");
+    if (region.entry().isEmpty()) {
+      policy.section("To generate the objects that deploy the overlays, for Flux or for Argo CD:");
+      policy.comment(1, "sync: {flux: {}}");
+      policy.comment(1, "sync: {argocd: {repoURL: URL}}");
+    }
     return policy.text.toString();
+  }
+
+  private void entry(EntryDraft entry) {
+    comment(1, "The folder that Flux or Argo CD syncs first. berth follows all that it leads to.");
+    field(1, "entry", entry.path());
+    if (!entry.repositories().isEmpty()) {
+      section("No remote of this checkout, but the paths that are synced from it are here.");
+      block(1, "repositories", entry.repositories());
+    }
+    if (entry.listsClusters()) {
+      section("For the cluster generators of ApplicationSets: this cluster's Secret in Argo CD.");
+      comment(1, "cluster:");
+      comment(1, "  name: " + Cluster.LOCAL.name());
+      comment(1, "  server: " + Cluster.LOCAL.server());
+      comment(1, "  labels: {environment: production}");
+      comment(1, "  annotations: {}");
+    }
   }
 
   private void apps() {

@@ -3,6 +3,7 @@ package berth.init;
 import berth.model.scheduling.Toleration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A region to write.
@@ -13,6 +14,7 @@ import java.util.Map;
  */
 record RegionDraft(
     String name,
+    Optional<EntryDraft> entry,
     List<AppDraft> apps,
     List<PoolDraft> pools,
     List<RuleDraft> rules,
@@ -20,7 +22,8 @@ record RegionDraft(
     Map<String, String> pullers,
     boolean onyxia) {
 
-  static RegionDraft ofApps(String name, List<AppDraft> apps) {
-    return new RegionDraft(name, apps, List.of(), List.of(), List.of(), Map.of(), false);
+  /** A region of nothing else, for finding the workloads. */
+  static RegionDraft survey(Optional<EntryDraft> entry, List<AppDraft> apps) {
+    return new RegionDraft("survey", entry, apps, List.of(), List.of(), List.of(), Map.of(), false);
   }
 }

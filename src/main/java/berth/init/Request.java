@@ -6,15 +6,23 @@ import java.util.Optional;
 /**
  * What a project is to start from, as the command line gives it. Paths are from the project root.
  *
- * @param bases each {@code DIR} or {@code APP=DIR}; empty to look for them
+ * @param entry the folder that is synced first
+ * @param bases each {@code DIR} or {@code APP=DIR}; empty, without an entry, to look for them
  * @param namespaces each {@code APP=NAMESPACE}
  * @param nodes a node list's file, or {@code -} for the standard input
  * @param hubValues each {@code FILE} or {@code APP=FILE}, in Helm's order
  */
 public record Request(
+    Optional<String> entry,
     List<String> bases,
     List<String> namespaces,
     Optional<String> nodes,
     Optional<String> poolLabel,
     List<String> hubValues,
-    Optional<String> onyxiaRegions) {}
+    Optional<String> onyxiaRegions) {
+
+  /** Whether it turns existing settings into rules. */
+  boolean imports() {
+    return !hubValues.isEmpty() || onyxiaRegions.isPresent();
+  }
+}

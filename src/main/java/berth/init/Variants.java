@@ -17,15 +17,11 @@ import java.util.stream.IntStream;
 
 /** Picks the bases of one cluster from a repository that also has those of others. */
 final class Variants {
-  /** Folders that hold one folder for each cluster. */
-  private static final Set<String> FLEETS = Set.of("clusters", "environments", "envs", "regions");
-
-  /** Folders in those that are no cluster's own. */
-  private static final Set<String> COMMON = Set.of("base", "bases", "common", "shared", "all");
-
   private final Set<String> regions;
+  private final Skipped skipped;
 
-  Variants(Set<String> regions) {
+  Variants(Set<String> regions, Skipped skipped) {
+    this.skipped = skipped;
     this.regions = regions;
   }
 
@@ -33,21 +29,28 @@ final class Variants {
   List<String> withoutOtherClusters(List<String> paths) {
     Set<List<String>> fleets = new HashSet<>();
     for (String path : paths) {
-      List<String> folders = folders(path);
+      List<String> folders = Layout.folders(path);
       for (int i = 1; i < folders.size(); i++) {
-        if (regions.contains(folders.get(i)) && FLEETS.contains(folders.get(i - 1))) {
+        if (regions.contains(folders.get(i)) && Layout.FLEETS.contains(folders.get(i - 1))) {
           fleets.add(folders.subList(0, i));
         }
       }
     }
-    return paths.stream()
-        .filter(path -> isOfRegion(path) || !isInAny(fleets, folders(path)))
-        .toList();
+    List<String> kept = new ArrayList<>();
+    for (String path : paths) {
+      if (isOfRegion(path) || !isInAny(fleets, Layout.folders(path))) {
+        kept.add(path);
+      } else {
+        skipped.add(path, "Another cluster's");
+      }
+    }
+    return kept;
   }
 
   private static boolean isInAny(Set<List<String>> fleets, List<String> folders) {
     return IntStream.range(1, folders.size())
-        .anyMatch(i -> fleets.contains(folders.subList(0, i)) && !COMMON.contains(folders.get(i)));
+        .anyMatch(
+            i -> fleets.contains(folders.subList(0, i)) && !Layout.COMMON.contains(folders.get(i)));
   }
 
   /**
@@ -66,7 +69,10 @@ final class Variants {
       Optional<Candidate> rival = taken.stream().filter(one::isVariantOf).findFirst();
       if (rival.isEmpty()) {
         taken.add(one);
-      } else if (isOfRegion(one.path()) || !isOfRegion(rival.get().path())) {
+        continue;
+      }
+      skipped.add(one.path(), "The same objects as " + rival.get().path());
+      if (isOfRegion(one.path()) || !isOfRegion(rival.get().path())) {
         diagnostics.add(
             Diagnostic.of(
                 Code.NOT_IMPORTED,
@@ -82,11 +88,7 @@ final class Variants {
   }
 
   private boolean isOfRegion(String path) {
-    return !Collections.disjoint(folders(path), regions);
-  }
-
-  private static List<String> folders(String path) {
-    return List.of(path.split("/", -1));
+    return !Collections.disjoint(Layout.folders(path), regions);
   }
 
   /** A base, with the kustomizations that it includes and the objects that it deploys. */
@@ -122,7 +124,6 @@ final class Variants {
 
     boolean isPartOf(Candidate other) {
       return isVariantOf(other)
-          && other.included.size() > included.size()
           && other.included.containsAll(included)
           && other.objects.size() > objects.size()
           && other.objects.containsAll(objects);

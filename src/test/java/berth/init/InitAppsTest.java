@@ -166,6 +166,42 @@ class InitAppsTest {
   }
 
   @Test
+  void takesTheBaseThatAddsAManifestOfItsOwn() {
+    project
+        .base("web", deployment("web", "", ""))
+        .write("a-part/kustomization.yaml", "resources: [../bases/web]")
+        .write("whole/api.yaml", deployment("api", "", ""))
+        .write("whole/kustomization.yaml", "resources: [../bases/web, api.yaml]");
+    assertThat(project.run("init").succeeds().out())
+        .contains("The same objects as whole:\n    a-part\n");
+    assertThat(spec(project, "main").get("apps").findValuesAsText("base")).containsExactly("whole");
+  }
+
+  @Test
+  void listsEveryFolderThatItSkips() {
+    project
+        .base("web", deployment("web", "", ""))
+        .write("plain/api.yaml", deployment("api", "", ""))
+        .write("chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}")
+        .write("part/kustomization.yaml", "kind: Component")
+        .write("vendor/lib/kustomization.yaml", "resources: []")
+        .write("docs/settings.yaml", "colour: blue");
+    assertThat(project.run("init").succeeds().out())
+        .startsWith(
+            """
+            Skipped 4 folders:
+              Helm charts; an app can name one with `chart`:
+                chart
+              Components that nothing includes:
+                part
+              No kustomization; `kustomize create --autodetect` writes one:
+                plain
+              Hidden, or a folder for dependencies or build output:
+                vendor
+            """);
+  }
+
+  @Test
   void leavesOutTheFoldersOfOtherClusters() {
     for (String folder :
         List.of("clusters/east/web", "clusters/west/api", "clusters/common/dns", "apps/db")) {
