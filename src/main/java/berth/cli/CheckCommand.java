@@ -24,6 +24,7 @@ import picocli.CommandLine.ParseResult;
 
 final class CheckCommand implements Command {
   private static final String IGNORE_STALE = "--ignore-stale";
+  private static final String STRICT = "--strict";
   private static final int MOST_LISTED = 20;
 
   @Override
@@ -46,6 +47,7 @@ final class CheckCommand implements Command {
     spec.addOption(
         Options.flag(
             IGNORE_STALE, "Pass with outdated overlays, for a job to publish after the merge."));
+    spec.addOption(Options.flag(STRICT, "Fail on any warning that is not accepted."));
   }
 
   @Override
@@ -57,7 +59,11 @@ final class CheckCommand implements Command {
       diagnostics.addAll(stale(drift, build.plan(), project.outName()));
     }
     diagnostics.addAll(build.diagnostics());
-    return new Outcome(new Summary(build.plan(), drift, project.outName(), false), diagnostics);
+    return new Outcome(
+        new Summary(build, drift, project.outName(), false, diagnostics),
+        diagnostics,
+        build.accepted(),
+        arguments.matchedOptionValue(STRICT, false));
   }
 
   /** One error for each overlay, at the line of the policy that asks for it. */

@@ -117,8 +117,13 @@ public final class Cli {
     if (!outcome.diagnostics().isEmpty()) {
       console.err().print(DiagnosticText.of(outcome.diagnostics(), console.errStyle()));
     }
+    if (outcome.failsOnWarnings()) {
+      console
+          .err()
+          .println("`--strict` fails on warnings. Correct each, or list it under `spec.accept`.");
+    }
     console.out().print(result);
-    return console.out().checkError() ? Exit.ENVIRONMENT : exitFor(outcome.diagnostics());
+    return console.out().checkError() ? Exit.ENVIRONMENT : exitFor(outcome);
   }
 
   private String render(Outcome outcome, Format format, Invocation invocation) {
@@ -132,15 +137,24 @@ public final class Cli {
       case SARIF ->
           JsonWriter.write(
               DiagnosticData.sarif(
-                  diagnostics, invocation::inRepository, invocation.policies(), version()));
+                  diagnostics,
+                  outcome.accepted(),
+                  invocation::inRepository,
+                  invocation.policies(),
+                  version()));
       case JSON -> {
-        Exit exit = exitFor(diagnostics);
+        Exit exit = exitFor(outcome);
         Map<String, Object> json = Nodes.map("ok", exit == Exit.DONE, "exitCode", exit.status());
         json.putAll(outcome.report().json());
         json.put("diagnostics", DiagnosticData.json(diagnostics));
         yield JsonWriter.write(json);
       }
     };
+  }
+
+  private static Exit exitFor(Outcome outcome) {
+    Exit exit = exitFor(outcome.diagnostics());
+    return exit == Exit.DONE && outcome.failsOnWarnings() ? Exit.REFUSED : exit;
   }
 
   /** A broken environment may be what made the rest go wrong, so the highest code stands. */

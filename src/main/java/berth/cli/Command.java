@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.compile.accept.AcceptedFinding;
 import berth.diagnostic.Diagnostic;
 import berth.pipeline.Project;
 import berth.view.Report;
@@ -12,8 +13,21 @@ import picocli.CommandLine.ParseResult;
  * annotations takes longer than compiling a region.
  */
 interface Command {
-  /** What a command has to say. The diagnostics decide the exit code. */
-  record Outcome(Report report, List<Diagnostic> diagnostics) {}
+  /**
+   * What a command has to say. The diagnostics decide the exit code.
+   *
+   * @param strict whether a warning fails the run too
+   */
+  record Outcome(
+      Report report, List<Diagnostic> diagnostics, List<AcceptedFinding> accepted, boolean strict) {
+    Outcome(Report report, List<Diagnostic> diagnostics) {
+      this(report, diagnostics, List.of(), false);
+    }
+
+    boolean failsOnWarnings() {
+      return strict && diagnostics.stream().anyMatch(one -> !one.isError());
+    }
+  }
 
   String name();
 

@@ -47,6 +47,7 @@ final class CompileCommand implements Command {
                   + ", which no policy asks for; once that is committed, a sync may delete its app",
               "If the app should keep running, put it back in its Region and compile again."));
     }
-    return new Outcome(new Summary(build.plan(), drift, project.outName(), true), diagnostics);
+    return new Outcome(
+        new Summary(build, drift, project.outName(), true, diagnostics), diagnostics);
   }
 }

@@ -16,9 +16,12 @@ import berth.compile.resolve.Placed;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.diagnostic.Scope;
 import berth.load.LoadedRegion;
 import berth.load.Release;
+import berth.model.policy.Match;
 import berth.model.workload.Workload;
+import berth.render.Manifest;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,6 +61,23 @@ public record RegionEdits(
     return all;
   }
 
+  /** The workloads that come from a release's object, or from what its chart renders. */
+  public Scope scopeOf(Release release) {
+    Member member =
+        apps.stream()
+            .map(AppEdits::member)
+            .filter(one -> one.releases().contains(release))
+            .findFirst()
+            .orElseThrow();
+    Set<Manifest> objects = new HashSet<>(List.of(release.manifest()));
+    release.rendering().ifPresent(rendering -> objects.addAll(rendering.objects().all()));
+    return Match.Subject.scopeOf(
+        member.app().name(),
+        member.objectOf().keySet().stream()
+            .filter(one -> objects.contains(member.objectOf().get(one)))
+            .toList());
+  }
+
   /** Throws a {@link Failure} if some edit cannot be written. */
   public RegionPlan finish(Map<ReleaseEdits, PlacedRelease> placed, Diagnostics diagnostics) {
     List<AppPlan> plans = new ArrayList<>();
@@ -74,7 +94,8 @@ public record RegionEdits(
     List<PlacedRelease> rendered = new ArrayList<>();
     Set<Workload> unproved = new HashSet<>(app.unproved());
     for (Judged one : app.workloads()) {
-      if (findings.unproved().contains(one.placed().workload())) {
+      if (findings.unproved().contains(one.placed().workload())
+          || one.placed().withheld().isPresent()) {
         unproved.add(one.placed().workload());
       }
     }
@@ -84,7 +105,8 @@ public record RegionEdits(
       Patch object = app.edits().of(release.manifest()).patch();
       Patch values = found == null ? edits.values() : found.values();
       if (values.changesAnything() && !app.refused()) {
-        ValueWriter.write(release, values, object);
+        diagnostics.within(
+            () -> scopeOf(release), () -> ValueWriter.write(release, values, object));
       }
       if (found != null) {
         rendered.add(found);

@@ -6,8 +6,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a run finds. Not for use from several threads at once. */
@@ -15,6 +18,10 @@ public final class Diagnostics {
   private static final int MOST_FAULTS = 10_000;
 
   private final List<Diagnostic> found = new ArrayList<>();
+
+  /** By the index of the diagnostic. */
+  private final Map<Integer, Scope> scopes = new HashMap<>();
+
   private int errors;
 
   public void add(Diagnostic diagnostic) {
@@ -46,6 +53,29 @@ public final class Diagnostics {
   public void addAll(List<Diagnostic> diagnostics, String region) {
     for (Diagnostic diagnostic : diagnostics) {
       add(diagnostic.inRegions(List.of(region)));
+    }
+  }
+
+  /** Does some work, and notes the scope of what it reports here or fails with. */
+  public void within(Supplier<Scope> scope, Runnable work) {
+    int first = found.size();
+    try {
+      work.run();
+    } catch (Failure failure) {
+      addAll(failure.diagnostics());
+    }
+    if (first < found.size()) {
+      Scope known = scope.get();
+      for (int i = first; i < found.size(); i++) {
+        scopes.putIfAbsent(i, known);
+      }
+    }
+  }
+
+  /** Each diagnostic as it was added, with its scope. */
+  public void forEach(BiConsumer<Diagnostic, Optional<Scope>> action) {
+    for (int i = 0; i < found.size(); i++) {
+      action.accept(found.get(i), Optional.ofNullable(scopes.get(i)));
     }
   }
 

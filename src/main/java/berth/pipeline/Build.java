@@ -1,6 +1,7 @@
 package berth.pipeline;
 
 import berth.compile.Plan;
+import berth.compile.accept.AcceptedFinding;
 import berth.diagnostic.Diagnostic;
 import berth.emit.Overlays;
 import berth.model.policy.Region;
@@ -16,6 +17,7 @@ import java.util.function.Supplier;
  * @param policyFiles from the project root
  * @param chartFiles the charts' files and value files that were read, likewise
  * @param emit renders the plan as files, which only some commands need
+ * @param diagnostics without those that {@code spec.accept} covers
  */
 public record Build(
     List<Region> declared,
@@ -24,7 +26,8 @@ public record Build(
     List<Base> bases,
     Plan plan,
     Supplier<Overlays> emit,
-    List<Diagnostic> diagnostics) {
+    List<Diagnostic> diagnostics,
+    List<AcceptedFinding> accepted) {
   public Overlays overlays() {
     return emit.get();
   }

@@ -5,6 +5,7 @@ import berth.compile.PlacedRelease;
 import berth.compile.Plan;
 import berth.compile.Plan.RegionPlan;
 import berth.compile.RegionEdits;
+import berth.compile.accept.Acceptor;
 import berth.compile.patch.ReleaseEdits;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
@@ -117,8 +118,11 @@ public final class Pipeline {
     Bases bases = new Bases(project, regions, compiler.patchableKinds(), comparison, diagnostics);
     List<Step<LoadedRegion>> loaded =
         each("loading", trusted(regions, policies), (region, found) -> load(region, bases, found));
-    List<Step<RegionEdits>> compiled = each("compiling", loaded, compiler::compile);
-    List<Step<RegionPlan>> placed = each("placing", compiled, this::place);
+    Acceptor acceptor = new Acceptor(policies);
+    BiFunction<LoadedRegion, Diagnostics, Optional<RegionPlan>> planner =
+        (region, found) -> compiler.compile(region, found).flatMap(edits -> place(edits, found));
+    List<Step<RegionPlan>> placed =
+        each("compiling", loaded, (region, found) -> acceptor.plan(region, planner, found));
 
     Plan plan = new Plan(placed.stream().map(Step::value).toList());
     if (policies.trust() != Trust.NONE && !regions.isEmpty()) {
@@ -141,7 +145,8 @@ public final class Pipeline {
         bases.all(),
         plan,
         () -> emit(plan, bases, syncFiles),
-        diagnostics.list());
+        acceptor.shown(diagnostics, plan),
+        acceptor.accepted());
   }
 
   private static List<Step<Region>> trusted(List<Region> regions, Policies policies) {
@@ -169,7 +174,10 @@ public final class Pipeline {
     Map<ReleaseEdits, PlacedRelease> placed = new HashMap<>();
     for (int i = 0; i < releases.size(); i++) {
       ReleaseEdits release = releases.get(i);
-      attempts.get(i).report(found).ifPresent(result -> placed.put(release, result));
+      Attempt<PlacedRelease> attempt = attempts.get(i);
+      found.within(
+          () -> region.scopeOf(release.release()),
+          () -> attempt.report(found).ifPresent(result -> placed.put(release, result)));
     }
     return Optional.of(region.finish(placed, found));
   }

@@ -1,5 +1,6 @@
 package berth.view;
 
+import berth.compile.accept.AcceptedFinding;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
@@ -13,7 +14,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Diagnostics for programs: as JSON, as GitHub's annotations, and as SARIF. */
@@ -21,28 +24,39 @@ public final class DiagnosticData {
   private DiagnosticData() {}
 
   public static List<Object> json(List<Diagnostic> diagnostics) {
+    return diagnostics.stream().<Object>map(DiagnosticData::fields).toList();
+  }
+
+  static List<Object> acceptedAsJson(List<AcceptedFinding> accepted) {
     List<Object> all = new ArrayList<>();
-    for (Diagnostic one : diagnostics) {
-      Map<String, Object> fields =
-          Nodes.map("severity", severity(one), "code", one.code().id(), "message", one.headline());
-      List<Object> notes = new ArrayList<>();
-      for (Diagnostic.Note note : one.notes()) {
-        notes.add(placed(Nodes.map("message", note.text()), note.position(), note.elsewhere()));
-      }
-      placed(fields, one.position(), one.elsewhere())
-          .putAll(
-              Nodes.map(
-                  "remedy",
-                  one.remedy(),
-                  "notes",
-                  notes,
-                  "regions",
-                  one.regions(),
-                  "workloads",
-                  one.workloads()));
+    for (AcceptedFinding one : accepted) {
+      Map<String, Object> fields = fields(one.finding());
+      fields.put(
+          "acceptedBy", placed(Nodes.map("reason", one.entry().reason()), one.entry().position()));
       all.add(fields);
     }
     return all;
+  }
+
+  private static Map<String, Object> fields(Diagnostic one) {
+    Map<String, Object> fields =
+        Nodes.map("severity", severity(one), "code", one.code().id(), "message", one.headline());
+    List<Object> notes = new ArrayList<>();
+    for (Diagnostic.Note note : one.notes()) {
+      notes.add(placed(Nodes.map("message", note.text()), note.position(), note.elsewhere()));
+    }
+    placed(fields, one.position(), one.elsewhere())
+        .putAll(
+            Nodes.map(
+                "remedy",
+                one.remedy(),
+                "notes",
+                notes,
+                "regions",
+                one.regions(),
+                "workloads",
+                one.workloads()));
+    return fields;
   }
 
   private static Map<String, Object> placed(
@@ -98,23 +112,31 @@ public final class DiagnosticData {
   /** A SARIF 2.1.0 log. Code scanning wants a file for every result, so there is a fallback. */
   public static Map<String, Object> sarif(
       List<Diagnostic> diagnostics,
+      List<AcceptedFinding> accepted,
       UnaryOperator<String> inRepository,
       String fallbackFile,
       String version) {
+    Position fallback = Source.derivedFrom(fallbackFile, "").start();
     List<Object> results = new ArrayList<>();
+    // SARIF wants `suppressions` on every result or on none.
     for (Diagnostic one : diagnostics) {
-      Position first = one.position();
-      results.add(
-          result(
-              one,
-              first == null ? Source.derivedFrom(fallbackFile, "").start() : first,
-              inRepository));
-      for (Position other : one.elsewhere()) {
-        results.add(result(one, other, inRepository));
-      }
+      results.addAll(results(one, List.of(), fallback, inRepository));
+    }
+    for (AcceptedFinding one : accepted) {
+      Object suppression =
+          Nodes.map(
+              "kind",
+              "external",
+              "status",
+              "accepted",
+              "justification",
+              one.entry().reason(),
+              "location",
+              location(one.entry().position(), inRepository));
+      results.addAll(results(one.finding(), List.of(suppression), fallback, inRepository));
     }
     List<?> rules =
-        diagnostics.stream()
+        Stream.concat(diagnostics.stream(), accepted.stream().map(AcceptedFinding::finding))
             .map(Diagnostic::code)
             .distinct()
             .sorted(Comparator.comparing(Code::id))
@@ -130,8 +152,32 @@ public final class DiagnosticData {
                 Nodes.map("tool", tool, "columnKind", "unicodeCodePoints", "results", results)));
   }
 
-  private static Map<String, Object> result(
-      Diagnostic one, Position at, UnaryOperator<String> inRepository) {
+  /** One for each of the diagnostic's places. */
+  private static List<Map<String, Object>> results(
+      Diagnostic one,
+      List<Object> suppressions,
+      Position fallback,
+      UnaryOperator<String> inRepository) {
+    return Stream.concat(
+            Stream.of(Objects.requireNonNullElse(one.position(), fallback)),
+            one.elsewhere().stream())
+        .map(
+            at ->
+                Nodes.map(
+                    "ruleId",
+                    one.code().id(),
+                    "level",
+                    severity(one),
+                    "message",
+                    message(inFull(one)),
+                    "locations",
+                    List.of(location(at, inRepository)),
+                    "suppressions",
+                    suppressions))
+        .toList();
+  }
+
+  private static Map<String, Object> location(Position at, UnaryOperator<String> inRepository) {
     String uri =
         URLEncoder.encode(inRepository.apply(at.file()), StandardCharsets.UTF_8)
             .replace("+", "%20")
@@ -149,11 +195,7 @@ public final class DiagnosticData {
             Math.max(lineEnd, at.column() + 1));
     Map<String, Object> location =
         Nodes.map("artifactLocation", Nodes.map("uri", uri), "region", region);
-    return Nodes.map(
-        "ruleId", one.code().id(),
-        "level", severity(one),
-        "message", message(inFull(one)),
-        "locations", List.of(Nodes.map("physicalLocation", location)));
+    return Nodes.map("physicalLocation", location);
   }
 
   private static Map<String, Object> rule(Code code) {

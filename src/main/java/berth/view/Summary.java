@@ -3,9 +3,12 @@ package berth.view;
 import berth.compile.Plan;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
+import berth.compile.accept.AcceptedFinding;
 import berth.compile.check.Judged;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Words;
 import berth.emit.Drift;
+import berth.pipeline.Build;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,9 @@ import java.util.Map;
 /** What {@code compile} did, or what {@code check} found. */
 public final class Summary implements Report {
   private final Plan plan;
+  private final List<AcceptedFinding> accepted;
+  private final Unjudged unjudged;
+  private final boolean failed;
   private final Drift drift;
   private final String out;
   private final boolean written;
@@ -23,9 +29,15 @@ public final class Summary implements Report {
   private int changed;
   private int proved;
   private int unproved;
+  private int leftAlone;
 
-  public Summary(Plan plan, Drift drift, String out, boolean written) {
-    this.plan = plan;
+  /** {@code diagnostics} are all that the command reports beside it. */
+  public Summary(
+      Build build, Drift drift, String out, boolean written, List<Diagnostic> diagnostics) {
+    this.plan = build.plan();
+    this.accepted = build.accepted();
+    this.failed = diagnostics.stream().anyMatch(Diagnostic::isError);
+    this.unjudged = new Unjudged(plan.regions().stream().map(RegionPlan::unjudged).toList());
     this.drift = drift;
     this.out = out;
     this.written = written;
@@ -38,6 +50,7 @@ public final class Summary implements Report {
         unproved += app.unproved().size();
         for (Judged judged : app.workloads()) {
           workloads++;
+          leftAlone += judged.placed().withheld().isPresent() ? 1 : 0;
           changed += judged.placed().changes().isEmpty() ? 0 : 1;
           proved +=
               judged.surelyHasPool() && !app.unproved().contains(judged.placed().workload())
@@ -71,18 +84,32 @@ public final class Summary implements Report {
               + Words.some(unchecked, 5)
               + ": no pools are declared.\n");
     }
+    text.append(unjudged.line());
+    if (!accepted.isEmpty()) {
+      text.append("Accepted: " + Words.count(accepted.size(), "finding") + leftAlone() + ".\n");
+    }
     text.append(StartupAdvice.of(plan));
     return text.append(state(style)).append('\n').toString();
   }
 
   private String proof() {
-    if (unchecked.isEmpty() && unproved == 0) {
+    if (unchecked.isEmpty() && unproved == 0 && !failed) {
       return "Every workload has a pool.";
     }
     return "Proved to have a pool: "
         + Words.count(proved, "workload")
         + "."
-        + (unproved == 0 ? "" : " Unproved: " + unproved + "; the warnings say why.");
+        + (unproved == 0
+            ? ""
+            : " Unproved: "
+                + unproved
+                + "; the "
+                + (accepted.isEmpty() ? "warnings" : "findings")
+                + " say why.");
+  }
+
+  private String leftAlone() {
+    return leftAlone == 0 ? "" : ", leaving " + Words.count(leftAlone, "workload") + " unplaced";
   }
 
   private String state(Style style) {
@@ -104,10 +131,16 @@ public final class Summary implements Report {
     for (RegionPlan region : plan.regions()) {
       regions.add(
           Nodes.map(
-              "name", region.name(),
-              "apps", region.apps().stream().map(AppPlan::name).toList(),
-              "placementChecked", !unchecked.contains(region.name()),
-              "pools", Matrix.poolsAsJson(region)));
+              "name",
+              region.name(),
+              "apps",
+              region.apps().stream().map(AppPlan::name).toList(),
+              "placementChecked",
+              !unchecked.contains(region.name()),
+              "pools",
+              Matrix.poolsAsJson(region),
+              "unjudged",
+              new Unjudged(List.of(region.unjudged())).json()));
     }
     return Nodes.map(
         "regions",
@@ -122,6 +155,12 @@ public final class Summary implements Report {
         proved,
         "unprovedWorkloads",
         unproved,
+        "unjudged",
+        unjudged.json(),
+        "acceptedFindings",
+        accepted.size(),
+        "accepted",
+        DiagnosticData.acceptedAsJson(accepted),
         "upToDate",
         drift.isEmpty(),
         written ? "written" : "outdated",

@@ -18,8 +18,10 @@ import berth.model.policy.Region;
 import berth.model.policy.Rule;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +32,10 @@ import java.util.Set;
  */
 public final class Usage {
   private final List<Subject> subjects = new ArrayList<>();
-  private final Set<Rule> applied = new HashSet<>();
+
+  /** Each rule that applies, with the forms that it takes once its placeholders are filled in. */
+  private final Map<Rule, Set<Rule>> applied = new HashMap<>();
+
   private final Set<Rule> chosePools = new HashSet<>();
   private final Gating gating;
   private final Map<Aspect, Set<String>> names = new EnumMap<>(Aspect.class);
@@ -38,11 +43,13 @@ public final class Usage {
   public Usage(List<Judged> workloads, Gating gating) {
     this.gating = gating;
     for (Judged judged : workloads) {
-      Placed placed = judged.placed();
+      Placed placed = judged.placed().withheld().orElse(judged.placed());
       subjects.add(placed.subject());
-      applied.addAll(placed.rules());
+      for (Rule rule : placed.rules()) {
+        applied.computeIfAbsent(rule.asWritten(), key -> new LinkedHashSet<>()).add(rule);
+      }
       if (placed.pools().isPresent()) {
-        chosePools.add(placed.pools().get().rule());
+        chosePools.add(placed.pools().get().rule().asWritten());
       }
     }
   }
@@ -64,7 +71,7 @@ public final class Usage {
     boolean applies = false;
     boolean chosePools = false;
     for (Usage region : regions) {
-      applies |= region.applied.contains(rule);
+      applies |= region.applied.containsKey(rule);
       chosePools |= region.chosePools.contains(rule);
     }
     if (!applies && !rule.mayMatchNothing()) {
@@ -187,13 +194,17 @@ public final class Usage {
   private static void checkPoolNames(Rule rule, List<Usage> regions, Diagnostics diagnostics) {
     List<RegionPool> pools = new ArrayList<>();
     regions.forEach(region -> pools.addAll(region.gating.pools()));
-    for (Glob glob : rule.pools()) {
-      boolean known = pools.isEmpty();
-      for (int i = 0; i < pools.size() && !known; i++) {
-        known = glob.matches(pools.get(i).name());
-      }
-      if (!known) {
-        diagnostics.add(PoolChoice.unknown(rule, glob, pools));
+    List<String> names = pools.stream().map(RegionPool::name).toList();
+    List<Rule> forms =
+        regions.stream()
+            .flatMap(region -> region.applied.getOrDefault(rule, Set.of()).stream())
+            .distinct()
+            .toList();
+    for (int i = 0; i < rule.pools().size() && !pools.isEmpty(); i++) {
+      int index = i;
+      List<Glob> globs = forms.stream().map(form -> form.pools().get(index)).toList();
+      if (!Glob.anyMatches(globs, names)) {
+        diagnostics.add(PoolChoice.unknown(forms.get(0), globs.get(0), pools));
       }
     }
   }

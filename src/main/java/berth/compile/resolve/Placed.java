@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param changes what the overlay must do to the base's placement, in order
  * @param setAside the values of the base and of rules that have no effect
  * @param rules all that apply, whether or not they win anything
+ * @param withheld for a workload that is left alone, what the rules would have made of it
  */
 public record Placed(
     Subject subject,
@@ -24,7 +25,20 @@ public record Placed(
     List<SourcedSetting> changes,
     List<Decision> setAside,
     List<Rule> rules,
-    Optional<PoolChoice> pools) {
+    Optional<PoolChoice> pools,
+    Optional<Placed> withheld) {
+
+  /** The workload as its base has it, because an error about this placement is accepted. */
+  Placed leftAlone() {
+    return new Placed(
+        subject,
+        workload().placement(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        Optional.of(this));
+  }
 
   public String app() {
     return subject.app();

@@ -65,10 +65,16 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting>
 
   /** The error for a name in a rule's {@code pools} that fits none of these. */
   public static Diagnostic unknown(Rule rule, Glob name, List<RegionPool> declared) {
+    String written = rule.asWritten().pools().get(rule.pools().indexOf(name)).toString();
     return Diagnostic.of(
         Code.UNKNOWN_POOL,
         name.position(),
-        rule.title() + " names the pool `" + name + "`, which the region does not have",
+        rule.title()
+            + " names the pool `"
+            + name
+            + "`"
+            + (written.equals(name.toString()) ? "" : " through `" + written + "`")
+            + ", which the region does not have",
         declared.isEmpty()
             ? "Declare it under `spec.pools`."
             : Suggestions.didYouMean(name.toString(), names(declared)));

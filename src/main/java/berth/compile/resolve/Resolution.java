@@ -63,7 +63,13 @@ final class Resolution {
     addAffinities();
     Placement result = base.with(SourcedSetting.settings(changes));
     return new Placed(
-        subject, result, List.copyOf(changes), List.copyOf(setAside), List.copyOf(rules), pools);
+        subject,
+        result,
+        List.copyOf(changes),
+        List.copyOf(setAside),
+        List.copyOf(rules),
+        pools,
+        Optional.empty());
   }
 
   private Optional<PoolChoice> choosePools(List<PoolChoice> choices) {

@@ -58,28 +58,14 @@ public final class KubernetesShapes {
           .optional("value", LABEL_VALUE, "The taint's value.")
           .required("effect", EFFECT, "NoSchedule, PreferNoSchedule or NoExecute.");
 
-  static final Shape TOLERATIONS =
-      new ListOf(
-          new Fields()
-              .optional(
-                  "key",
-                  Text.of("a taint key", "(?:" + KEY + ")?", 317, KEY_RULE),
-                  "The taint's key. Without one, `Exists` tolerates every taint.")
-              .optional(
-                  "operator",
-                  Choice.of(Toleration.EQUAL, Toleration.EXISTS, ""),
-                  "`Equal` (the default) compares the value; `Exists` takes any.")
-              .optional("value", LABEL_VALUE, "The taint's value.")
-              .optional(
-                  "effect",
-                  Choice.of(Taint.NO_SCHEDULE, Taint.PREFER_NO_SCHEDULE, Taint.NO_EXECUTE, ""),
-                  "The taint's effect. Without one, all effects.")
-              .optional(
-                  "tolerationSeconds",
-                  new Whole(-LARGEST_EXACT, LARGEST_EXACT),
-                  "How long the pod stays once a NoExecute taint appears.")
-              .agreeing(KubernetesShapes::checkToleration),
-          true);
+  private static final Text TAINT_KEY = Text.of("a taint key", "(?:" + KEY + ")?", 317, KEY_RULE);
+  private static final Text RULE_KEY = Placeholders.allowedIn(LABEL_KEY);
+  private static final Shape RULE_VALUE =
+      new Placeholders.Quoted(Placeholders.allowedIn(LABEL_VALUE));
+
+  static final Shape TOLERATIONS = tolerations(TAINT_KEY, LABEL_VALUE);
+  static final Shape RULE_TOLERATIONS =
+      tolerations(new Placeholders.Quoted(Placeholders.allowedIn(TAINT_KEY)), RULE_VALUE);
 
   private static final Choice SET_OPERATOR =
       Choice.of(Requirement.IN, Requirement.NOT_IN, Requirement.EXISTS, Requirement.DOES_NOT_EXIST);
@@ -104,7 +90,7 @@ public final class KubernetesShapes {
       new Fields()
           .optional(
               "matchExpressions",
-              requirements(LABEL_KEY, NODE_OPERATOR, LABEL_VALUE),
+              requirements(new Placeholders.Quoted(RULE_KEY), NODE_OPERATOR, RULE_VALUE),
               "Conditions on the node's labels that must all hold.")
           .optional(
               "matchFields",
@@ -135,6 +121,31 @@ public final class KubernetesShapes {
               "Added to what the base prefers.");
 
   private KubernetesShapes() {}
+
+  static Shape ruleSelector(boolean takesNull) {
+    return new MapOf(RULE_KEY, RULE_VALUE, takesNull);
+  }
+
+  private static Shape tolerations(Shape key, Shape value) {
+    return new ListOf(
+        new Fields()
+            .optional("key", key, "The taint's key. Without one, `Exists` tolerates every taint.")
+            .optional(
+                "operator",
+                Choice.of(Toleration.EQUAL, Toleration.EXISTS, ""),
+                "`Equal` (the default) compares the value; `Exists` takes any.")
+            .optional("value", value, "The taint's value.")
+            .optional(
+                "effect",
+                Choice.of(Taint.NO_SCHEDULE, Taint.PREFER_NO_SCHEDULE, Taint.NO_EXECUTE, ""),
+                "The taint's effect. Without one, all effects.")
+            .optional(
+                "tolerationSeconds",
+                new Whole(-LARGEST_EXACT, LARGEST_EXACT),
+                "How long the pod stays once a NoExecute taint appears.")
+            .agreeing(KubernetesShapes::checkToleration),
+        true);
+  }
 
   private static Shape requirements(Shape key, Choice operator, Shape value) {
     return new ListOf(

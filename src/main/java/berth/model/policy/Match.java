@@ -3,6 +3,7 @@ package berth.model.policy;
 import static berth.model.policy.CommonShapes.GLOBS;
 
 import berth.diagnostic.Position;
+import berth.diagnostic.Scope;
 import berth.model.scheduling.LabelSelector;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks workloads. Every criterion must hold, each by any of its globs. */
@@ -35,10 +37,37 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
 
   /** A workload as a match sees it. A region's own settings can change its platform role. */
   public record Subject(String app, Workload workload, PlatformRole platformRole) {
+    private static final String OF_APP = " of app ";
+
+    /** The app in a name that {@link #toString} gave; empty for any other text. */
+    public static String appIn(String name) {
+      int at = name.lastIndexOf(OF_APP);
+      return at < 0 ? "" : name.substring(at + OF_APP.length());
+    }
+
+    /** The scope of work on these workloads of one app. */
+    public static Scope scopeOf(String app, List<Workload> workloads) {
+      return new Scope(
+          app, workloads.stream().map(one -> key(app, one)).collect(Collectors.toSet()));
+    }
+
+    public Scope scope() {
+      return scopeOf(app, List.of(workload));
+    }
+
+    /** Unique in a region, and the same each time that the region is compiled. */
+    public String key() {
+      return key(app, workload);
+    }
+
+    private static String key(String app, Workload workload) {
+      return app + "/" + workload.id().namespace() + "/" + workload.id();
+    }
+
     /** As messages name it. */
     @Override
     public String toString() {
-      return workload.id() + " of app " + app;
+      return workload.id() + OF_APP + app;
     }
   }
 
@@ -104,6 +133,13 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
     Workload workload = subject.workload();
     return labels.selects(workload.labels())
         && (workload.aliases().isEmpty() || identities(workload).anyMatch(this::fits));
+  }
+
+  /** Whether it picks whatever workload this app may have. */
+  public boolean picksAllOf(String app) {
+    return criteria.size() == 1
+        && Glob.anyMatches(globs(Aspect.APPS), List.of(app))
+        && labels.requirements().isEmpty();
   }
 
   private static Stream<WorkloadId> identities(Workload workload) {

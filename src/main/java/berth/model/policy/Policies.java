@@ -14,6 +14,7 @@ public record Policies(
     List<WorkloadKind> kinds,
     List<Rule> sharedRules,
     List<PrePuller> sharedPrePullers,
+    List<Acceptance> sharedAccept,
     Trust trust) {
 
   /** Compiling past a fault finds more faults, but must not report false ones. */

@@ -118,10 +118,12 @@ public final class PolicyReader {
       }
       merged.add(RegionMerger.merge(region, covering, diagnostics));
     }
+    List<Acceptance> sharedAccept = new ArrayList<>();
     List<Rule> sharedRules = new ArrayList<>();
     List<PrePuller> sharedPrePullers = new ArrayList<>();
     for (Section policy : policies.values()) {
       sharedRules.addAll(policy.rules());
+      sharedAccept.addAll(policy.accept());
       policy.prePuller().ifPresent(sharedPrePullers::add);
       if (trust == Trust.WHOLE && !regions.isEmpty() && !used.contains(policy.title())) {
         diagnostics.add(
@@ -132,6 +134,6 @@ public final class PolicyReader {
                 "Compare its `regionSelector` with the regions' `metadata.labels`."));
       }
     }
-    return new Policies(merged, kinds, sharedRules, sharedPrePullers, trust);
+    return new Policies(merged, kinds, sharedRules, sharedPrePullers, sharedAccept, trust);
   }
 }

@@ -7,7 +7,6 @@ import static berth.model.policy.KubernetesShapes.LABELS;
 import static berth.model.policy.KubernetesShapes.LABEL_KEY;
 import static berth.model.policy.KubernetesShapes.LABEL_SELECTOR;
 import static berth.model.policy.KubernetesShapes.NODE_AFFINITY;
-import static berth.model.policy.KubernetesShapes.TOLERATIONS;
 
 import berth.yaml.Nodes;
 import berth.yaml.shape.Definitions;
@@ -31,11 +30,14 @@ public final class PolicyShapes {
 
   private static final Fields SHARED =
       ChartSettings.addTo(new Fields())
-          .optional("nodeSelector", LABELS, "For every pod of the region.")
-          .optional("tolerations", TOLERATIONS, "For every pod of the region.")
+          .optional(
+              "nodeSelector", KubernetesShapes.ruleSelector(false), "For every pod of the region.")
+          .optional(
+              "tolerations", KubernetesShapes.RULE_TOLERATIONS, "For every pod of the region.")
           .optional("nodeAffinity", NODE_AFFINITY, "For every pod of the region.")
           .neverBlank("exclude", Match.SHAPE, "Workloads that the three fields above leave alone.")
           .optional("rules", new ListOf(Rule.SHAPE, true), "Placement for single services.")
+          .optional("accept", new ListOf(Acceptance.SHAPE, true), "Findings to live with.")
           .optional("prePuller", PrePuller.SHAPE, "What only the image pullers get.")
           .optional(
               "pools",

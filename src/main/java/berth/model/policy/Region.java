@@ -3,10 +3,14 @@ package berth.model.policy;
 import berth.diagnostic.Position;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A region, with the shared policies that cover it merged in. Apps and pools are in the order of
  * their names, and rules in that of their priorities and titles, whatever order the files have.
+ *
+ * @param leftAlone the keys of the workloads that get nothing from any rule, because an error about
+ *     them is accepted
  */
 public record Region(
     String name,
@@ -21,4 +25,26 @@ public record Region(
     OnyxiaForms onyxia,
     Optional<Sync> sync,
     ChartSettings charts,
-    Position position) {}
+    Position position,
+    List<Acceptance> accept,
+    Set<String> leftAlone) {
+
+  public Region leavingAlone(Set<String> workloads) {
+    return new Region(
+        name,
+        apps,
+        entry,
+        rules,
+        pools,
+        prePullers,
+        gate,
+        extendedResourceToleration,
+        recreate,
+        onyxia,
+        sync,
+        charts,
+        position,
+        accept,
+        Set.copyOf(workloads));
+  }
+}

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Joins a region's own document with the policies that cover it. */
@@ -42,9 +43,11 @@ final class RegionMerger {
     List<Rule> rules = new ArrayList<>();
     List<PrePuller> prePullers = new ArrayList<>();
     List<Match> recreate = new ArrayList<>();
+    List<Acceptance> accept = new ArrayList<>();
     Map<String, Pool> pools = new TreeMap<>();
     for (Section section : all) {
       rules.addAll(section.rules());
+      accept.addAll(section.accept());
       section.prePuller().ifPresent(prePullers::add);
       section.recreate().ifPresent(recreate::add);
       for (Pool pool : section.pools()) {
@@ -75,7 +78,9 @@ final class RegionMerger {
             ? Optional.empty()
             : Optional.of(Sync.read(sync.get("sync"), sync.positionOf("sync"))),
         ChartSettings.read(field -> deciding(field).spec().get(field)),
-        own.name().position());
+        own.name().position(),
+        accept,
+        Set.of());
   }
 
   /**

@@ -1,40 +1,47 @@
 package berth.model.policy;
 
 import static berth.model.policy.CommonShapes.FLAG;
-import static berth.model.policy.CommonShapes.GLOBS;
 import static berth.model.policy.CommonShapes.LINE;
-import static berth.model.policy.KubernetesShapes.LABEL_KEY;
-import static berth.model.policy.KubernetesShapes.LABEL_VALUE;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.model.scheduling.SourcedSetting;
 import berth.yaml.Node;
 import berth.yaml.shape.Fields;
 import berth.yaml.shape.Place;
 import berth.yaml.shape.Shape;
-import berth.yaml.shape.Shape.MapOf;
 import berth.yaml.shape.Shape.Whole;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Settings for the workloads that a match picks. A document's region-wide fields are one too. */
 public final class Rule {
   /** Below every priority that a rule can have. */
   private static final long REGION_WIDE = Long.MIN_VALUE;
 
+  private static final List<String> SETTINGS =
+      List.of("tolerations", "nodeSelector", "nodeAffinity");
+
   static final Shape SHAPE =
       new Fields()
           .required("name", LINE, "Shown wherever a value is explained.")
           .neverBlank("match", Match.SHAPE, "The workloads to place. Without it, all.")
           .neverBlank("exclude", Match.SHAPE, "Workloads to leave out.")
-          .optional("tolerations", KubernetesShapes.TOLERATIONS, "Added to the workload's own.")
+          .optional(
+              "tolerations", KubernetesShapes.RULE_TOLERATIONS, "Added to the workload's own.")
           .optional(
               "nodeSelector",
-              new MapOf(LABEL_KEY, LABEL_VALUE, true),
+              KubernetesShapes.ruleSelector(true),
               "Merged by key. With `override`, null removes a key.")
           .optional("nodeAffinity", KubernetesShapes.NODE_AFFINITY, "Kubernetes' own shape.")
-          .neverBlank("pools", GLOBS, "Pools to run on: their selector and their tolerations.")
+          .neverBlank(
+              "pools",
+              new Shape.ListOf(new Placeholders.Quoted(LINE), false),
+              "Pools to run on: their selector and their tolerations.")
           .optional(
               "priority",
               new Whole(Integer.MIN_VALUE, Integer.MAX_VALUE),
@@ -50,12 +57,17 @@ public final class Rule {
   private final Optional<Match> exclude;
   private final List<SourcedSetting> given;
   private final List<Glob> pools;
+  private final boolean hasPlaceholders;
+  private final @Nullable Rule template;
 
-  private Rule(Node node, String title, long priority, List<Glob> pools) {
+  private Rule(Node node, String title, long priority, @Nullable Rule template) {
     this.node = node;
     this.title = title;
     this.priority = priority;
-    this.pools = pools;
+    this.template = template;
+    // A document's own `pools` declares them.
+    this.pools = priority == REGION_WIDE ? List.of() : Glob.readAll(node.get("pools"));
+    this.hasPlaceholders = template == null && Placeholders.areIn(node, fields());
     this.match = Match.read(node.get("match"));
     this.exclude = Match.readIfPresent(node.get("exclude"));
     this.given = settingsOf(node, title);
@@ -67,11 +79,11 @@ public final class Rule {
         node,
         "rule " + node.get("name").text() + " of " + document,
         Long.parseLong(node.get("priority").textOr("0")),
-        Glob.readAll(node.get("pools")));
+        null);
   }
 
   static Rule regionWide(Node spec, String document) {
-    return new Rule(spec, document, REGION_WIDE, List.of());
+    return new Rule(spec, document, REGION_WIDE, null);
   }
 
   private static List<SourcedSetting> settingsOf(Node node, String title) {
@@ -96,6 +108,27 @@ public final class Rule {
           "rule " + node.get("name").text() + " sets nothing",
           "Give it `tolerations`, `nodeSelector`, `nodeAffinity` or `pools`.");
     }
+  }
+
+  public boolean hasPlaceholders() {
+    return hasPlaceholders;
+  }
+
+  /** The rule for the workloads of one app and namespace. A result that is invalid is a fault. */
+  public Rule filled(Placeholders values, Consumer<Diagnostic> faults) {
+    return new Rule(values.fill(node, fields(), faults), title, priority, this);
+  }
+
+  /** The rule as its document has it, before any placeholder was filled in. */
+  public Rule asWritten() {
+    return template == null ? this : template;
+  }
+
+  /** Those that may hold placeholders. */
+  private List<String> fields() {
+    return isRegionWide()
+        ? SETTINGS
+        : Stream.concat(SETTINGS.stream(), Stream.of("pools")).toList();
   }
 
   public boolean appliesTo(Match.Subject subject) {

@@ -20,7 +20,8 @@ record Section(
     List<Rule> rules,
     List<Pool> pools,
     Optional<PrePuller> prePuller,
-    Optional<Match> recreate) {
+    Optional<Match> recreate,
+    List<Acceptance> accept) {
 
   static Section read(Node document, Diagnostics diagnostics) {
     String kind = document.get("kind").text();
@@ -41,7 +42,8 @@ record Section(
         prePuller.isNull()
             ? Optional.empty()
             : Optional.of(PrePuller.read(prePuller, spec.positionOf("prePuller"), title, shared)),
-        Match.readIfPresent(spec.get("recreate")));
+        Match.readIfPresent(spec.get("recreate")),
+        spec.get("accept").items().stream().map(entry -> new Acceptance(entry, document)).toList());
   }
 
   private static List<Rule> rules(Node spec, String title, Diagnostics diagnostics) {

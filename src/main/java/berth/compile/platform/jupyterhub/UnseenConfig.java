@@ -6,18 +6,16 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.yaml.Node;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Warns of configuration that can place user pods in ways that the plan does not show. */
 final class UnseenConfig {
-  private static final String PROFILES = "profile_list";
   private static final List<String> TRAITS =
       Stream.concat(
               Spawner.PLACEMENT_TRAITS.stream(),
-              Stream.of(PROFILES, GroupOverrides.TRAIT, "modify_pod_hook"))
+              Stream.of(HubCode.PROFILES, GroupOverrides.TRAIT, "modify_pod_hook"))
           .toList();
 
   private UnseenConfig() {}
@@ -29,34 +27,43 @@ final class UnseenConfig {
     if (hasExistingSecret(values)) {
       warn("`hub.existingSecret` can hold more values", values.holder(), survey);
     }
-    // The code may be a Secret's, so the message has only berth's own words.
-    unread(values)
-        .forEach(
-            (where, text) ->
-                TRAITS.stream()
-                    .filter(text::contains)
-                    .findFirst()
-                    .ifPresent(
-                        trait ->
-                            warn(where + " mentions `" + trait + "`", values.holder(), survey)));
+    HubCode code = new HubCode(values);
+    String spawner = values.get("hub.config.JupyterHub." + HubCode.SPAWNER_CLASS).text();
+    if (code.picksUnknownSpawner() || !(spawner.isEmpty() || HubCode.isKubeSpawner(spawner))) {
+      warn(
+          "berth cannot see into the hub's `spawner_class`, so its user servers may differ from the"
+              + " plan",
+          "The policies reach them only if it derives from KubeSpawner and calls its `start`. If it"
+              + " does, and places no pod itself, list `unseen-placement` for this app under"
+              + " `spec.accept`.",
+          values.holder(),
+          survey);
+    } else {
+      code.doubt().ifPresent(reason -> warn(reason, values.holder(), survey));
+    }
+    traitsOfOtherClasses(values).stream()
+        .filter(TRAITS::contains)
+        .findFirst()
+        .ifPresent(
+            trait ->
+                warn(
+                    "`hub.config`, for a class other than KubeSpawner, mentions `" + trait + "`",
+                    values.holder(),
+                    survey));
   }
 
   /** Whether the hub may offer other profiles than those in its values, or none. */
   static boolean mayChangeProfiles(HubValues values) {
     return hasExistingSecret(values)
-        || unread(values).values().stream().anyMatch(text -> text.contains(PROFILES));
+        || traitsOfOtherClasses(values).contains(HubCode.PROFILES)
+        || new HubCode(values).mentions(HubCode.PROFILES);
   }
 
   private static boolean hasExistingSecret(HubValues values) {
     return !values.get("hub.existingSecret").text().isEmpty();
   }
 
-  /** The text of the configuration that berth does not follow, by what a message calls it. */
-  private static Map<String, String> unread(HubValues values) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    for (String code : List.of("hub.extraConfig", "hub.extraFiles")) {
-      texts.put("`" + code + "`", String.valueOf(values.get(code).value()));
-    }
+  private static List<String> traitsOfOtherClasses(HubValues values) {
     List<String> traits = new ArrayList<>();
     for (Map.Entry<String, Node> section : values.get("hub.config").fields().entrySet()) {
       String name = section.getKey();
@@ -66,8 +73,7 @@ final class UnseenConfig {
             .forEach(traits::add);
       }
     }
-    texts.put("`hub.config`, for a class other than KubeSpawner,", traits.toString());
-    return texts;
+    return traits;
   }
 
   private static void warn(String reason, Position position, Survey survey) {

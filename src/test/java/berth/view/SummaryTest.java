@@ -1,0 +1,54 @@
+package berth.view;
+
+import static berth.testing.Samples.deployment;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testing.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SummaryTest {
+  private final Workspace project;
+
+  SummaryTest(@TempDir Path root) {
+    project =
+        new Workspace(root)
+            .base("web", deployment("web", ""))
+            .region("eu", "apps: {web: {base: bases/web}}\npools: {all: {labels: {pool: all}}}");
+  }
+
+  @Test
+  void claimsNothingOfEveryWorkloadBesideAnError() {
+    Workspace.Run stale = project.run("check");
+
+    assertThat(stale.codes()).containsExactly("stale-overlay");
+    assertThat(stale.out())
+        .contains("Proved to have a pool: 1 workload.\n")
+        .doesNotContain("Every");
+    assertThat(project.compile().out()).contains("Every workload has a pool.");
+  }
+
+  @Test
+  void whatWasNotJudgedTakesOneLineForAllRegions() {
+    Unjudged few =
+        new Unjudged(
+            List.of(
+                Map.of("pools without a size", Set.of("gpu")),
+                Map.of(
+                    "pools without a size",
+                    Set.of("gpu", "big"),
+                    "unknown kinds",
+                    Set.of("A", "B", "C", "D"))));
+
+    assertThat(few.line())
+        .isEqualTo("Not judged: pools without a size (2: big, gpu), unknown kinds (4).\n");
+    assertThat(few.json()).containsEntry("unknown kinds", List.of("A", "B", "C", "D"));
+    assertThat(new Unjudged(List.of(Map.of("unknown kinds", Set.of("A".repeat(90))))).line())
+        .isEqualTo("Not judged: unknown kinds (1).\n");
+    assertThat(new Unjudged(List.of(Map.of())).line()).isEmpty();
+  }
+}
