@@ -61,11 +61,11 @@ public final class KubernetesShapes {
   private static final Text TAINT_KEY = Text.of("a taint key", "(?:" + KEY + ")?", 317, KEY_RULE);
   private static final Text RULE_KEY = Placeholders.allowedIn(LABEL_KEY);
   private static final Shape RULE_VALUE =
-      new Placeholders.Quoted(Placeholders.allowedIn(LABEL_VALUE));
+      new Placeholders.Template(Placeholders.allowedIn(LABEL_VALUE));
 
   static final Shape TOLERATIONS = tolerations(TAINT_KEY, LABEL_VALUE);
   static final Shape RULE_TOLERATIONS =
-      tolerations(new Placeholders.Quoted(Placeholders.allowedIn(TAINT_KEY)), RULE_VALUE);
+      tolerations(new Placeholders.Template(Placeholders.allowedIn(TAINT_KEY)), RULE_VALUE);
 
   private static final Choice SET_OPERATOR =
       Choice.of(Requirement.IN, Requirement.NOT_IN, Requirement.EXISTS, Requirement.DOES_NOT_EXIST);
@@ -90,7 +90,7 @@ public final class KubernetesShapes {
       new Fields()
           .optional(
               "matchExpressions",
-              requirements(new Placeholders.Quoted(RULE_KEY), NODE_OPERATOR, RULE_VALUE),
+              requirements(new Placeholders.Template(RULE_KEY), NODE_OPERATOR, RULE_VALUE),
               "Conditions on the node's labels that must all hold.")
           .optional(
               "matchFields",

@@ -38,20 +38,20 @@ public record Placeholders(String app, String namespace, String region) {
   /** Such text, or a template for it, which is checked once it is filled in. */
   static Text allowedIn(Text plain) {
     return Text.of(
-        plain.noun(),
-        plain.pattern().pattern() + "|" + TEMPLATE,
-        plain.longest(),
-        plain.rule() + " A rule may also use `{app}`, `{namespace}` and `{region}`.");
+        plain.noun(), plain.pattern().pattern() + "|" + TEMPLATE, plain.longest(), plain.rule());
   }
 
-  /** YAML reads an unquoted {@code {app}} as a map, which deserves a remedy of its own. */
-  record Quoted(Text text) implements Shape {
+  /** Tells of the usual mistakes: a misspelt placeholder, or an unquoted one, which is a map. */
+  record Template(Text text) implements Shape {
     @Override
     public void check(Node value, Place place) {
       String written = value.keys().size() == 1 ? "{" + value.keys().get(0).written() + "}" : "";
       if (areIn(written)) {
         place.invalid(
             value, "YAML reads `" + written + "` as a map", "Quote it: `\"" + written + "\"`.");
+      } else if (!text.accepts(value.text()) && hasOtherPlaceholder(value.text())) {
+        place.invalid(
+            value, "this has an unknown placeholder", "Use `{app}`, `{namespace}` or `{region}`.");
       } else {
         text.check(value, place);
       }
@@ -61,6 +61,12 @@ public record Placeholders(String app, String namespace, String region) {
     public Map<String, Object> schema() {
       return text.schema();
     }
+  }
+
+  /** A variable such as {@code ${ZONE}} is meant for another program. */
+  private static boolean hasOtherPlaceholder(String text) {
+    return !text.contains("$")
+        && text.replace(APP, "").replace(NAMESPACE, "").replace(REGION, "").contains("{");
   }
 
   private static boolean areIn(String text) {

@@ -40,7 +40,7 @@ public final class Rule {
           .optional("nodeAffinity", KubernetesShapes.NODE_AFFINITY, "Kubernetes' own shape.")
           .neverBlank(
               "pools",
-              new Shape.ListOf(new Placeholders.Quoted(LINE), false),
+              new Shape.ListOf(new Placeholders.Template(LINE), false),
               "Pools to run on: their selector and their tolerations.")
           .optional(
               "priority",

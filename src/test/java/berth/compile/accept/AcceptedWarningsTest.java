@@ -135,7 +135,8 @@ class AcceptedWarningsTest {
 
     assertThat(project.compile().succeeds().codes()).isEmpty();
     assertThat(project.run("check", "--region", "us").succeeds().codes()).isEmpty();
-    assertThat(project.region("eu", seen).compile().codes()).containsExactly("unused-accept");
+    assertThat(project.region("eu", seen).run("check", "--ignore-stale").codes())
+        .containsExactly("unused-accept");
   }
 
   @Test

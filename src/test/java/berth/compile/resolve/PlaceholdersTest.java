@@ -68,7 +68,7 @@ class PlaceholdersTest {
       textBlock =
           """
           nodeSelector: {hub: {app}}                    | invalid-value | Quote it: `"{app}"`
-          nodeSelector: {hub: "{ap}"}                   | invalid-value | may also use `{app}`
+          nodeSelector: {hub: "{ap}"}                   | invalid-value | unknown placeholder
           nodeSelector: {hub: "{app}-"}                 | invalid-value | becomes `red-`, which is not a label value
           nodeSelector: {hub: "{region}/{app}"}         | invalid-value | not a label value
           tolerations: [{key: "{app}/"}]                | invalid-value | not a label or taint key

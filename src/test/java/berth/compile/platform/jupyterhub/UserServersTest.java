@@ -283,7 +283,7 @@ class UserServersTest {
         .isRefused("no-pool")
         .says("StatefulSet/user-placeholder");
     assertThat(released(values + code, pools).compile().says(USER + " of app").codes())
-        .containsExactlyInAnyOrder("no-pool", "unseen-placement");
+        .containsExactly("no-pool");
   }
 
   @Test
