@@ -79,7 +79,7 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
     }
     Build build = Pipeline.toCompare(old, shared);
     List<Diagnostic> errors = build.diagnostics().stream().filter(Diagnostic::isError).toList();
-    if (errors.stream().anyMatch(error -> error.code().exit() != Exit.REFUSED)) {
+    if (errors.stream().anyMatch(error -> error.exit() != Exit.REFUSED)) {
       // A missing program says nothing of the revision.
       throw new Failure(errors);
     }
@@ -134,6 +134,10 @@ record Baseline(Origin origin, Build build, Set<String> overlays) {
   Diff diffTo(Plan now) {
     Set<String> removed = new HashSet<>(overlays);
     for (Plan.RegionPlan region : now.regions()) {
+      region
+          .region()
+          .entry()
+          .ifPresent(entry -> removed.remove(region.name() + "/" + Overlays.ENTRY_FOLDER));
       region.apps().forEach(app -> removed.remove(region.name() + "/" + app.name()));
     }
     return Diff.between(origin, build.plan(), now, removed);

@@ -53,17 +53,28 @@ final class CheckCommand implements Command {
   @Override
   public Outcome run(Project project, ParseResult arguments) {
     Build build = Pipeline.build(project);
-    Drift drift = new OutputFolder(project).compare(build.overlays());
+    Overlays overlays = build.overlays();
+    Drift drift =
+        new OutputFolder(project).compare(overlays).forgiving(build.onlyChecked(), overlays);
     List<Diagnostic> diagnostics = new ArrayList<>();
     if (!drift.isEmpty() && !arguments.matchedOptionValue(IGNORE_STALE, false)) {
       diagnostics.addAll(stale(drift, build.plan(), project.outName()));
     }
-    diagnostics.addAll(build.diagnostics());
+    for (Diagnostic found : build.diagnostics()) {
+      diagnostics.add(
+          found.code() == Code.NOT_DEPLOYED && hasEntry(build, found) ? found.raised() : found);
+    }
     return new Outcome(
         new Summary(build, drift, project.outName(), false, diagnostics),
         diagnostics,
         build.accepted(),
         arguments.matchedOptionValue(STRICT, false));
+  }
+
+  /** There berth has seen all that is synced. Elsewhere the sync may be in another repository. */
+  private static boolean hasEntry(Build build, Diagnostic found) {
+    return build.declared().stream()
+        .anyMatch(region -> region.entry().isPresent() && found.regions().contains(region.name()));
   }
 
   /** One error for each overlay, at the line of the policy that asks for it. */
@@ -72,6 +83,11 @@ final class CheckCommand implements Command {
     for (Plan.RegionPlan region : plan.regions()) {
       askedAt.put(region.name(), region.region().position());
       askedAt.put(region.name() + "/" + Overlays.SYNC_FOLDER, region.region().position());
+      region
+          .region()
+          .entry()
+          .ifPresent(
+              entry -> askedAt.put(region.name() + "/" + Overlays.ENTRY_FOLDER, entry.position()));
       region
           .apps()
           .forEach(app -> askedAt.put(region.name() + "/" + app.name(), app.app().position()));

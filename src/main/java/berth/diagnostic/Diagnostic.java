@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message one sentence that does not name the region, so that regions can share it
  * @param position in a policy where there is one, because that is where pull requests show it
+ * @param exit how it ends a run; that of its code, unless a command has raised it
  * @param elsewhere the other places that have the same fault
  */
 public record Diagnostic(
@@ -19,7 +20,26 @@ public record Diagnostic(
     List<Note> notes,
     String remedy,
     List<String> regions,
-    List<String> workloads) {
+    List<String> workloads,
+    Exit exit) {
+
+  public Diagnostic(
+      Code code,
+      String message,
+      @Nullable Position position,
+      List<Position> elsewhere,
+      List<Note> notes,
+      String remedy,
+      List<String> regions,
+      List<String> workloads) {
+    this(code, message, position, elsewhere, notes, remedy, regions, workloads, code.exit());
+  }
+
+  /** A warning as an error. Do this last: a copy with other details is a warning again. */
+  public Diagnostic raised() {
+    return new Diagnostic(
+        code, message, position, elsewhere, notes, remedy, regions, workloads, Exit.REFUSED);
+  }
 
   /** A detail, or another place that takes part in the fault. */
   public record Note(String text, @Nullable Position position, List<Position> elsewhere) {}
@@ -69,6 +89,6 @@ public record Diagnostic(
   }
 
   public boolean isError() {
-    return code.isError();
+    return exit != Exit.DONE;
   }
 }

@@ -35,6 +35,6 @@ public final class Failure extends RuntimeException {
 
   /** Whether the input is at fault, and not a program, the network or the command line. */
   public boolean isRefusal() {
-    return diagnostics.get(0).code().exit() == Exit.REFUSED;
+    return diagnostics.get(0).exit() == Exit.REFUSED;
   }
 }

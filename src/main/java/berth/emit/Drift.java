@@ -6,6 +6,7 @@ import berth.render.GeneratedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -81,6 +82,19 @@ public record Drift(
 
   public boolean isEmpty() {
     return missing.isEmpty() && changed.isEmpty() && leftOver.isEmpty() && foreign.isEmpty();
+  }
+
+  /** As if these regions had their files, where they have none at all. */
+  public Drift forgiving(Set<String> regions, Overlays wanted) {
+    List<String> still = new ArrayList<>(missing);
+    for (String region : regions) {
+      // '0' follows '/', so this range is all that the folder holds.
+      Set<String> own = wanted.files().subMap(region + "/", region + "0").keySet();
+      if (missing.containsAll(own)) {
+        still.removeAll(own);
+      }
+    }
+    return new Drift(still, changed, leftOver, foreign);
   }
 
   /** The files to write. */

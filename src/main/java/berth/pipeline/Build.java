@@ -7,6 +7,7 @@ import berth.emit.Overlays;
 import berth.model.policy.Region;
 import berth.render.kustomize.Base;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.Supplier;
 
@@ -16,6 +17,8 @@ import java.util.function.Supplier;
  * @param declared every region that could be read, whether or not it was asked for or has a plan
  * @param policyFiles from the project root
  * @param chartFiles the charts' files and value files that were read, likewise
+ * @param onlyChecked the regions with an entry that need no file of berth's
+ * @param partlySeen the regions whose trees have files that berth has not read
  * @param emit renders the plan as files, which only some commands need
  * @param diagnostics without those that {@code spec.accept} covers
  */
@@ -24,6 +27,8 @@ public record Build(
     List<String> policyFiles,
     SortedSet<String> chartFiles,
     List<Base> bases,
+    Set<String> onlyChecked,
+    Set<String> partlySeen,
     Plan plan,
     Supplier<Overlays> emit,
     List<Diagnostic> diagnostics,

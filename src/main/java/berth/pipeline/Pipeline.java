@@ -168,6 +168,8 @@ public final class Pipeline {
         files.names(),
         chartFiles,
         Stream.concat(bases.all().stream(), trees.asBases().stream()).toList(),
+        trees.onlyChecked(),
+        trees.partlySeen(),
         plan,
         () -> emit(plan, bases, syncFiles),
         acceptor.shown(diagnostics, plan),

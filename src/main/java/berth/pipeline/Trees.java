@@ -40,6 +40,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -148,6 +149,29 @@ final class Trees implements AutoCloseable {
           path -> RepositoryPaths.of(project.charts().checkout(), path),
           diagnostics);
     }
+  }
+
+  Set<String> onlyChecked() {
+    return regionsWhere(
+        tree ->
+            tree.loaded().region().changesNothing()
+                && tree.loaded().region().apps().isEmpty()
+                && !tree.listsGenerated());
+  }
+
+  Set<String> partlySeen() {
+    return regionsWhere(tree -> !tree.isWhollyRead());
+  }
+
+  private Set<String> regionsWhere(Predicate<SyncTree> test) {
+    Set<String> names = new TreeSet<>();
+    loaded.forEach(
+        (name, tree) -> {
+          if (test.test(tree)) {
+            names.add(name);
+          }
+        });
+    return names;
   }
 
   /** Each tree as one base: all that a branch needs for it to be synced from there. */

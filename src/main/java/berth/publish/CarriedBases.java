@@ -72,6 +72,15 @@ final class CarriedBases {
 
   /** Adds to the edit what makes the target's copies equal the source's files. */
   void carry(Snapshot source) throws IOException {
+    Set<String> partlySeen = source.compilation().build().partlySeen();
+    if (!partlySeen.isEmpty()) {
+      throw new Failure(
+          Code.INVALID_SYNC,
+          "berth has not read all that the entry of "
+              + Changeset.list(partlySeen)
+              + " leads to, so its copy would lack files, and a sync would delete what they deploy",
+          "Publish to the branch that has those files, without --branch or --repo.");
+    }
     TreeEntry list = target.find(listPath(publication));
     String oldList = list == null ? "" : read(list);
     SortedMap<String, ObjectId> unused = new TreeMap<>(listed);

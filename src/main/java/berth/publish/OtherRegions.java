@@ -83,7 +83,9 @@ record OtherRegions(Publication publication, Snapshot source, Tree target, TreeE
       throws IOException {
     try {
       for (String overlay : overlays) {
-        if (!Collections.disjoint(sources.of(overlay), files)) {
+        // What an entry leads to shows only in a compile.
+        if (overlay.endsWith("/" + Overlays.ENTRY_FOLDER)
+            || !Collections.disjoint(sources.of(overlay), files)) {
           return true;
         }
       }

@@ -20,6 +20,7 @@ public final class Summary implements Report {
   private final List<AcceptedFinding> accepted;
   private final Unjudged unjudged;
   private final boolean failed;
+  private final boolean onlyChecked;
   private final Drift drift;
   private final String out;
   private final boolean written;
@@ -36,6 +37,7 @@ public final class Summary implements Report {
       Build build, Drift drift, String out, boolean written, List<Diagnostic> diagnostics) {
     this.plan = build.plan();
     this.accepted = build.accepted();
+    this.onlyChecked = build.onlyChecked().size() == plan.regions().size();
     this.failed = diagnostics.stream().anyMatch(Diagnostic::isError);
     this.unjudged = new Unjudged(plan.regions().stream().map(RegionPlan::unjudged).toList());
     this.drift = drift;
@@ -68,7 +70,7 @@ public final class Summary implements Report {
             style.bold(
                 Words.count(plan.regions().size(), "region")
                     + ", "
-                    + Words.count(overlays, "overlay")))
+                    + Words.count(overlays, hasEntry() ? "app" : "overlay")))
         .append(
             ": "
                 + changed
@@ -90,6 +92,11 @@ public final class Summary implements Report {
     }
     text.append(StartupAdvice.of(plan));
     return text.append(state(style)).append('\n').toString();
+  }
+
+  /** The apps of such a region share one Component. */
+  private boolean hasEntry() {
+    return plan.regions().stream().anyMatch(region -> region.region().entry().isPresent());
   }
 
   private String proof() {
@@ -114,6 +121,9 @@ public final class Summary implements Report {
 
   private String state(Style style) {
     String folder = Words.printable(out);
+    if (drift.isEmpty() && onlyChecked && !written) {
+      return style.green("No policy changes anything.");
+    }
     if (drift.isEmpty()) {
       return style.green("The overlays in " + folder + " are up to date.");
     }

@@ -102,6 +102,14 @@ public final class RegionCharts {
         : Optional.empty();
   }
 
+  /** Whether only the checkout's remotes make this revision the project's. */
+  public boolean isBranchOfCheckout(GitRevision revision, Position at) {
+    return !revision.url().isEmpty()
+        && settings.repositories().keySet().stream()
+            .noneMatch(url -> RepositoryUrls.nameOneRepository(url, revision.url()))
+        && localTree(revision, at).isPresent();
+  }
+
   /** Whether an earlier compile has read this repository, in any revision. */
   public boolean hasPinned(GitRevision revision) {
     return lock.get().pins().stream()

@@ -2,14 +2,17 @@ package berth.load.tree;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.load.ArgoSource;
 import berth.load.FluxSources;
 import berth.load.Followed;
 import berth.load.charts.RegionCharts;
+import berth.model.policy.App;
 import berth.model.policy.Entry;
 import berth.render.Manifest;
 import berth.render.ProjectFiles;
 import berth.render.helm.Chart;
 import berth.render.kustomize.SyncedBuild;
+import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -84,6 +87,20 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
                 Map.of("source", Map.of("path", path)));
     object.put("metadata", Map.of("name", NAME));
     return Manifest.unmoved(Nodes.of(object, entry.position()), List.of());
+  }
+
+  /** HEAD if nothing says. */
+  static String branchOf(Manifest root, KnownObjects known) {
+    if (Followed.isApplication(root)) {
+      return root.node().at(ArgoSource.sourcesOf(root).get(0)).get("targetRevision").textOr("HEAD");
+    }
+    App asker = new App(NAME, "", Optional.empty(), "", Map.of(), root.node().position());
+    Node ref =
+        known
+            .find(FluxSources.GROUP, "GitRepository", FluxSources.OWN, root.namespace(), asker)
+            .orElse(new Node.Missing(asker.position()))
+            .get("spec", "ref");
+    return ref.get("name").textOr(ref.get("branch").textOr("HEAD"));
   }
 
   private boolean mentionsFlux() {

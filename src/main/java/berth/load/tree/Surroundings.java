@@ -11,17 +11,39 @@ import berth.model.policy.Region;
 import berth.render.ProjectFiles;
 import berth.yaml.Node;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** What reading a sync object needs of its region. */
+/**
+ * What reading a sync object needs of its region.
+ *
+ * @param entryBranch the branch that the entry is synced from; HEAD if nothing says
+ */
 record Surroundings(
-    Region region, Entry entry, TreeTools tools, RegionCharts charts, KnownObjects known) {
+    Region region,
+    Entry entry,
+    TreeTools tools,
+    RegionCharts charts,
+    KnownObjects known,
+    Supplier<String> entryBranch) {
+  private static final Set<String> DEFAULT_BRANCHES = Set.of("HEAD", "main", "master");
+
   /** Throws {@link OutOfReach}, but for a repository that an earlier compile has read. */
   GitTree repository(GitRevision revision, Position at) {
     String remedy =
         "Keep a copy in the project, and add `repositories: {\""
             + revision.url()
             + "\": FOLDER}` to the region.";
+    if (charts.isBranchOfCheckout(revision, at) && !isEntryBranch(revision.name())) {
+      throw new OutOfReach(
+          "it syncs the branch `" + revision.name() + "`, and the entry another",
+          "If berth runs on that branch, add `repositories: {\""
+              + revision.url()
+              + "\": .}` to the region. If not, check those pods there.");
+    }
     try {
       return charts
           .tree(revision, at)
@@ -37,6 +59,15 @@ record Surroundings(
       throw new OutOfReach(
           failure.diagnostics().get(0).message(), "Give Git a login for it. Or: " + remedy);
     }
+  }
+
+  private boolean isEntryBranch(String name) {
+    Set<String> both =
+        new HashSet<>(
+            List.of(
+                name.replaceFirst("^refs/heads/", ""),
+                entryBranch.get().replaceFirst("^refs/heads/", "")));
+    return both.size() == 1 || (both.contains("HEAD") && DEFAULT_BRANCHES.containsAll(both));
   }
 
   /** Whether a path leads into the output folder, where the overlays of {@code apps} are. */

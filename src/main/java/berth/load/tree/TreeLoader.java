@@ -29,7 +29,7 @@ import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -105,7 +105,7 @@ public final class TreeLoader {
       Map<String, List<TreeWalk.Rendered>> now = syncObjectsIn(loaded, walk.nodes);
       if (found.hasErrors() || shapeOf(now).equals(shapeOf(rendered))) {
         diagnostics.addAll(found.list());
-        return finish(loaded, walk.nodes, diagnostics);
+        return finish(loaded, walk, diagnostics);
       }
       rendered = now;
     }
@@ -121,7 +121,8 @@ public final class TreeLoader {
     region
         .apps()
         .forEach(app -> bases.apply(app).ifPresent(base -> known.add(app, base.manifests())));
-    Surroundings around = new Surroundings(region, entry, tools, charts, known);
+    Surroundings around =
+        new Surroundings(region, entry, tools, charts, known, () -> Roots.branchOf(root, known));
     TreeWalk walk = new TreeWalk(around, roots, set -> expand(set, around), rendered);
     walk.run(root);
     return walk;
@@ -137,7 +138,7 @@ public final class TreeLoader {
           }
         };
     return expansions.get(
-        Fingerprint.of(Collections.singletonList(set.node().value())),
+        Fingerprint.of(Arrays.asList(set.node().value(), around.entryBranch().get())),
         () -> new ApplicationSets(entry.cluster().map(List::of), repositories, helm).expand(set));
   }
 
@@ -221,7 +222,8 @@ public final class TreeLoader {
     return Fingerprint.of(values);
   }
 
-  private SyncTree finish(LoadedRegion loaded, List<SyncNode> nodes, Diagnostics diagnostics) {
+  private SyncTree finish(LoadedRegion loaded, TreeWalk walk, Diagnostics diagnostics) {
+    List<SyncNode> nodes = walk.nodes;
     if (loaded.whole()) {
       ReleaseReader.checkHints(
           "the entry leads to",
@@ -246,6 +248,7 @@ public final class TreeLoader {
         new LoadedRegion(region, apps, loaded.whole(), loaded.lock(), loaded.chartFiles()),
         nodes,
         nodes.get(0).folders().stream().filter(one -> one.path().equals(folder)).findFirst(),
+        walk.leadsElsewhere,
         charts::inRepository);
   }
 

@@ -32,6 +32,9 @@ final class TreeWalk {
   /** The first object in the tree that syncs the entry. */
   Optional<Manifest> includedRoot = Optional.empty();
 
+  /** Whether it has passed over an Application for another cluster. */
+  boolean leadsElsewhere;
+
   private final Surroundings region;
   private final Roots roots;
   private final Destinations destinations;
@@ -131,6 +134,7 @@ final class TreeWalk {
     SyncNode child =
         new SyncNode(
             object, Optional.of(descent), target != Destinations.Target.HUB, region.entry());
+    leadsElsewhere |= target == Destinations.Target.OTHER;
     if (target == Destinations.Target.OTHER || isRoot(child)) {
       return;
     }
