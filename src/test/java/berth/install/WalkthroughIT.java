@@ -10,22 +10,23 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Types the commands of docs/walkthrough.md into one shell, and expects what the page shows. */
+/** Types the commands of a guide into one shell, and expects what the page shows. */
 class WalkthroughIT {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\n(.*?)^```$");
 
   /** A line after a prompt, with the here-document that it opens. */
   private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*<<'EOF'\n(?s:.*?)^EOF|.*)\n");
 
-  private static final Path PAGE = Path.of("docs/walkthrough.md");
   private static final String END_OF_BLOCK = "END-OF-BLOCK\n";
 
-  @Test
-  void thePageShowsWhatItsCommandsPrint(@TempDir Path folder) throws IOException {
-    String page = Files.readString(PAGE);
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/walkthrough.md", "docs/flux.md", "docs/argocd.md"})
+  void thePageShowsWhatItsCommandsPrint(Path file, @TempDir Path folder) throws IOException {
+    String page = Files.readString(file);
     Archive archive = Archive.unpackIn(folder);
 
     String printed =
@@ -38,7 +39,7 @@ class WalkthroughIT {
             .limit(Duration.ofMinutes(10))
             .output();
 
-    assertThat(printed).contains("$ berth publish");
+    assertThat(printed).contains("berth publish");
     Iterator<String> blocks = List.of(printed.split(END_OF_BLOCK, -1)).iterator();
     String refilled =
         BLOCK
@@ -46,7 +47,7 @@ class WalkthroughIT {
             .replaceAll(block -> Matcher.quoteReplacement("```console\n" + blocks.next() + "```"));
     if (Boolean.getBoolean("berth.rewriteGolden")
         && !withoutCommitIds(refilled).equals(withoutCommitIds(page))) {
-      Files.writeString(PAGE, refilled);
+      Files.writeString(file, refilled);
     }
     assertThat(withoutCommitIds(refilled)).isEqualTo(withoutCommitIds(page));
   }

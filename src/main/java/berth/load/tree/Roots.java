@@ -65,6 +65,9 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
     boolean flux =
         SyncedBuild.hasKustomization(folder)
             || (!Files.exists(folder.resolve(Chart.METADATA)) && mentionsFlux());
+    // Argo CD would otherwise find nothing there.
+    boolean onlyBelow =
+        !flux && manifestsBelow().noneMatch(file -> folder.equals(file.getParent()));
     Map<String, Object> object =
         flux
             ? Nodes.map(
@@ -84,7 +87,8 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
                 "kind",
                 "Application",
                 "spec",
-                Map.of("source", Map.of("path", path)));
+                Map.of(
+                    "source", Nodes.map("path", path, "directory", Map.of("recurse", onlyBelow))));
     object.put("metadata", Map.of("name", NAME));
     return Manifest.unmoved(Nodes.of(object, entry.position()), List.of());
   }

@@ -1,0 +1,4 @@
+resources:
+  - namespace.yaml
+  - cache.yaml
+  - web.yaml
