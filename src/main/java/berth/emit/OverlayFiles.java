@@ -95,8 +95,7 @@ public final class OverlayFiles {
   public Map<String, String> component(
       String folder, List<AppPlan> apps, PatchSet patches, List<Edits.ConfigMap> configMaps) {
     Map<String, Object> component = SyncedBuild.component();
-    // Kustomize refuses a Component with no field.
-    component.put("patches", List.of());
+
     addEdits(component, patches, configMaps);
     Map<String, String> files = new HashMap<>();
     files.put(

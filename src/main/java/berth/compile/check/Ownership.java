@@ -25,7 +25,8 @@ public final class Ownership {
         String namespace = object.namespace().isEmpty() ? app.namespace() : object.namespace();
         // Apps that share a namespace often each declare it, so that any of them can come first.
         // Where nothing names the namespace, each app's sync may give it another.
-        if (object.is("", "Namespace") || namespace.isEmpty()) {
+        if (object.is("", "Namespace")
+            || (namespace.isEmpty() && member.loaded().followed().isEmpty())) {
           continue;
         }
         App owner = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, app);

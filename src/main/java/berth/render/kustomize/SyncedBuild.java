@@ -62,8 +62,9 @@ public final class SyncedBuild {
     return TreeWalker.parse(files, file);
   }
 
+  /** One that changes nothing. Kustomize would refuse it without a field. */
   public static Map<String, Object> component() {
-    return Nodes.map("apiVersion", COMPONENT_VERSION, "kind", "Component");
+    return Nodes.map("apiVersion", COMPONENT_VERSION, "kind", "Component", "patches", List.of());
   }
 
   /** An entry of {@code patches} after which {@link #read} tells where a patch finds an object. */

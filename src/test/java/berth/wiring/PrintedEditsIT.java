@@ -1,0 +1,153 @@
+package berth.wiring;
+
+import static berth.wiring.SyncSamples.OWN;
+import static berth.wiring.SyncSamples.POOLS;
+import static berth.wiring.SyncSamples.RULE;
+import static berth.wiring.SyncSamples.URL;
+import static berth.wiring.SyncSamples.argo;
+import static berth.wiring.SyncSamples.printedEdits;
+import static berth.wiring.SyncSamples.web;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.compile.platform.Where;
+import berth.testbed.HelmUser;
+import berth.testbed.Programs;
+import berth.testing.Kustomize;
+import berth.testing.Workspace;
+import berth.testing.Yaml;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Where no patch reaches, the printed edit lets berth in, or berth says why none can. */
+class PrintedEditsIT {
+  private static final String REGION = "entry: sets\n" + OWN + POOLS + RULE;
+
+  private static String set(String source) {
+    return """
+    apiVersion: argoproj.io/v1alpha1
+    kind: ApplicationSet
+    metadata: {name: all, namespace: argocd}
+    spec:
+      generators: [{list: {elements: [{app: a}, {app: b}]}}]
+      template:
+        metadata: {name: 'eu-{{app}}'}
+        spec:
+          project: default
+          destination: {server: 'https://kubernetes.default.svc', namespace: '{{app}}'}
+          source: {repoURL: '%s', %s }
+    """
+        .formatted(URL, source);
+  }
+
+  private static JsonNode onlyEdit(Workspace project) {
+    Map<String, String> edits = printedEdits(project);
+    assertThat(edits.keySet()).singleElement().asString().contains("ApplicationSet/all");
+    return Yaml.parse(edits.values().iterator().next());
+  }
+
+  @Test
+  void oneLineServesAllFoldersOfASet(@TempDir Path root) {
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION)
+            .write("sets/all.yaml", set("path: 'bases/{{app}}'"))
+            .base("a", web("a", ""))
+            .base("b", web("b", ""));
+    JsonNode edit = onlyEdit(project);
+    project.write("sets/all.yaml", set("path: 'bases/{{app}}', kustomize: " + edit));
+
+    assertThat(project.compile().succeeds().err()).isEmpty();
+    for (String app : List.of("a", "b")) {
+      String file = "bases/" + app + "/kustomization.yaml";
+      project.write(
+          file,
+          project.read(file)
+              + "components: "
+              + edit.get("components").toString().replace("{{app}}", app));
+      assertThat(
+              Where.ofObject(Kustomize.build(root.resolve("bases/" + app)).get("Deployment/" + app))
+                  .tolerated())
+          .containsExactly("apps");
+    }
+  }
+
+  @Test
+  void aSetsChartsGetValueFilesThatStayWhenTheRuleGoes(@TempDir Path root) {
+    HelmUser.writeChart(root.resolve("chart"), "web", "1.0.0", "api");
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION)
+            .write("own.yaml", "api: {tolerations: [{key: own, operator: Exists}]}")
+            .write("sets/all.yaml", set("path: chart, helm: {valueFiles: [/own.yaml]}"));
+    String file = onlyEdit(project).at("/valueFiles/0").asText();
+    project.write(
+        "sets/all.yaml", set("path: chart, helm: {valueFiles: [/own.yaml, '" + file + "']}"));
+
+    assertThat(project.compile().succeeds().err()).isEmpty();
+    assertThat(project.compile().out()).contains("up to date");
+    Programs helm =
+        Programs.command(
+                "helm",
+                "template",
+                "eu-a",
+                "chart",
+                "-f",
+                "own.yaml",
+                "-f",
+                "." + file.replace("{{app}}", "a"))
+            .in(root);
+    assertThat(
+            Where.ofObject(Kustomize.byName(helm.output()).get("Deployment/eu-a-api")).tolerated())
+        .containsExactly("own", "apps");
+
+    project.region("eu", "entry: sets\n" + OWN).compile().succeeds();
+    assertThat(
+            Where.ofObject(Kustomize.byName(helm.output()).get("Deployment/eu-a-api")).tolerated())
+        .containsExactly("own");
+  }
+
+  @Test
+  void anInlineListOutranksAValueFile(@TempDir Path root) {
+    HelmUser.writeChart(root.resolve("chart"), "web", "1.0.0", "api");
+    new Workspace(root)
+        .region("eu", REGION)
+        .write(
+            "sets/all.yaml",
+            set(
+                "path: chart, helm: {values: 'api: {tolerations: [{key: own, operator:"
+                    + " Exists}]}'}"))
+        .compile()
+        .isRefused("cannot-place", "cannot-place")
+        .says("`api.tolerations` outranks");
+  }
+
+  @Test
+  void noKustomizationIsPrintedThatWouldLoseAnObject(@TempDir Path root) {
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION)
+            .write("sets/web.yaml", argo("web", "plain", ""))
+            .write("plain/web.yaml", web("web", ""))
+            .write(
+                "plain/local.yaml",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations:"
+                    + " {config.kubernetes.io/local-config: 'true'}}}");
+
+    assertThat(project.compile().isRefused("cannot-place").says("drops ConfigMap/kept").err())
+        .doesNotContain("Create");
+  }
+
+  @Test
+  void anOverlayThatNoPolicyAsksForMayNotBeListed(@TempDir Path root) {
+    new Workspace(root)
+        .region("eu", "entry: sets\n")
+        .write("sets/kustomization.yaml", "components: [../overlays/eu/gone]\n")
+        .compile()
+        .isRefused("invalid-base")
+        .says("overlays/eu/gone");
+  }
+}

@@ -1,0 +1,234 @@
+package berth.wiring;
+
+import static berth.wiring.SyncSamples.OPEN_POOL;
+import static berth.wiring.SyncSamples.OWN;
+import static berth.wiring.SyncSamples.POOLS;
+import static berth.wiring.SyncSamples.RULE;
+import static berth.wiring.SyncSamples.URL;
+import static berth.wiring.SyncSamples.application;
+import static berth.wiring.SyncSamples.argo;
+import static berth.wiring.SyncSamples.flux;
+import static berth.wiring.SyncSamples.web;
+import static berth.wiring.SyncSamples.workloads;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testbed.Programs;
+import berth.testing.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Following trees of plain folders, which needs no program. */
+class TreeTest {
+  private static final String REGION = "entry: root\n" + OWN + OPEN_POOL;
+
+  @TempDir Path root;
+  private Workspace project;
+
+  @BeforeEach
+  void start() {
+    project = new Workspace(root).region("eu", REGION).write("web/web.yaml", web("web", ""));
+  }
+
+  private Workspace.Run check() {
+    return project.run("check");
+  }
+
+  @Test
+  void withoutRulesACheckNeedsNoOverlaysUnlessTheEntryListsThem() {
+    project.write("root/web.yaml", flux("web", "web", ""));
+    assertThat(check().succeeds().out())
+        .contains("Every workload has a pool.", "No policy changes anything.");
+    assertThat(project.files("overlays")).isEmpty();
+
+    project.write("web/web.yaml", web("web", "nodeSelector: {pool: gone}"));
+    check().isRefused("no-pool").says("Deployment/web of app web");
+  }
+
+  @Test
+  void theRootThatIncludesItselfIsOneApp() {
+    project
+        .write("root/sync.yaml", flux("flux-system", "./root", ""))
+        .write("root/web.yaml", web("top", ""));
+    assertThat(workloads(project)).containsExactly("flux-system Deployment/top");
+  }
+
+  @Test
+  void aLoopIsNamed() {
+    project
+        .write("root/a.yaml", flux("a", "a", ""))
+        .write("a/b.yaml", flux("b", "b", ""))
+        .write("b/a.yaml", flux("a", "a", ""));
+    check().isRefused("invalid-sync").says("a -> b -> a");
+  }
+
+  @Test
+  void aVeryDeepTreeIsRefused() {
+    project.write("root/next.yaml", flux("n0", "n0", ""));
+    for (int i = 0; i < 40; i++) {
+      project.write("n" + i + "/next.yaml", flux("n" + (i + 1), "n" + (i + 1), ""));
+    }
+    check().isRefused("limit-exceeded").says("more than 30 deep");
+  }
+
+  @Test
+  void twoAppsMayNotOwnOneObject() {
+    project.write("root/apps.yaml", argo("one", "web", "") + argo("two", "web", ""));
+    check().isRefused("duplicate-object").says("one and two");
+    project.write("root/apps.yaml", flux("one", "web", "") + flux("two", "web", ""));
+    check().isRefused("duplicate-object").says("one and two");
+  }
+
+  @Test
+  void namesakesGetTheirNamespaces() {
+    project
+        .write("other/web.yaml", web("other", ""))
+        .write(
+            "root/apps.yaml",
+            flux("web", "web", "")
+                + flux("web", "other", "").replace("namespace: flux-system", "namespace: team"));
+    assertThat(workloads(project))
+        .containsExactly("flux-system-web Deployment/web", "team-web Deployment/other");
+  }
+
+  @Test
+  void aSourceMayLieDeeperThanTheSyncThatUsesIt() {
+    project.write(
+        "root/apps.yaml",
+        flux("web", "web", "sourceRef: {kind: GitRepository, name: other}")
+            + flux("sources", "sources", ""));
+    project.write(
+        "sources/other.yaml",
+        "{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: other,"
+            + " namespace: flux-system}, spec: {url: '"
+            + URL
+            + "'}}");
+    assertThat(workloads(project)).containsExactly("web Deployment/web");
+  }
+
+  @Test
+  void argoCdsDirectoryOptionsPickTheFiles() {
+    project
+        .write(
+            "root/web.yaml",
+            argo("web", "web", "directory: {recurse: true, exclude: '{old/*,*.draft.yaml}'}"))
+        .write("web/deep/er/a.yml", web("deep", ""))
+        .write("web/deep/b.draft.yaml", web("draft", ""))
+        .write("web/old/er/c.yaml", web("old", ""))
+        .write("web/skipped.yaml", "# +argocd:skip-file-rendering\n" + web("skipped", ""));
+    assertThat(workloads(project)).containsExactly("web Deployment/deep", "web Deployment/web");
+  }
+
+  @Test
+  void theRootApplicationSaysWhetherSubfoldersAreSynced() {
+    project
+        .write("root/web.yaml", argo("web", "web", ""))
+        .write("root/below/more.yaml", web("more", ""));
+    assertThat(check().succeeds().says("root/below/more.yaml").out()).contains("Unproved: 1");
+
+    project.write("bootstrap.yaml", argo("root", "root", "directory: {recurse: true}"));
+    assertThat(workloads(project)).containsExactly("root Deployment/more", "web Deployment/web");
+    project.write("bootstrap.yaml", argo("root", "root", ""));
+    assertThat(workloads(project)).containsExactly("web Deployment/web");
+  }
+
+  static List<Arguments> outOfReach() {
+    return List.of(
+        Arguments.of(argo("x", "web", "plugin: {name: tanka}"), "`tanka`"),
+        Arguments.of(argo("x", "jsonnet", ""), "jsonnet/main.jsonnet"),
+        Arguments.of(
+            argo("x", "web", "").replace(URL, "https://git.example.com/other.git"),
+            "`repositories: {"),
+        Arguments.of(application("x", "sourceHydrator: {drySource: {path: web}}"), "hydrator"),
+        Arguments.of(
+            application(
+                "x", "destination: {name: far}, source: {repoURL: '" + URL + "', path: web}"),
+            "`cluster: {name: \"far\"}`"),
+        Arguments.of(
+            flux("x", "web", "sourceRef: {kind: GitRepository, name: absent}"),
+            "GitRepository `absent`"),
+        Arguments.of(flux("x", "web", "kubeConfig: {secretRef: {name: far}}"), "another cluster"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("outOfReach")
+  void whatCannotBeFollowedIsNamedAndUnproved(String object, String reason) {
+    project
+        .region("eu", REGION + "vendoredCharts: web\n")
+        .write("root/x.yaml", object)
+        .write("jsonnet/main.jsonnet", "{}");
+
+    Workspace.Run run = check().succeeds().says("/x of app x", reason);
+    assertThat(run.codes()).containsExactly("unseen-placement");
+    assertThat(run.out()).contains("Unproved: 1").doesNotContain("Every workload");
+  }
+
+  @Test
+  void anotherBranchOfThisRepositoryIsNotTheCheckout() {
+    Programs.command("git", "init").in(root).output();
+    Programs.command("git", "remote", "add", "origin", URL).in(root).output();
+    project
+        .region("eu", "entry: root\n" + OPEN_POOL)
+        .write("root/web.yaml", argo("web", "web", "targetRevision: staging"));
+    assertThat(check().succeeds().says("the branch `staging`").out()).contains("Unproved: 1");
+
+    project.write("bootstrap.yaml", argo("root", "root", "targetRevision: staging"));
+    assertThat(check().succeeds().out()).contains("Every workload has a pool.");
+  }
+
+  @Test
+  void aRegionHasOnlyThePodsOfItsOwnCluster() {
+    String source =
+        "source: {repoURL: '" + URL + "', path: %s}, destination: {name: %s, namespace: a}";
+    project
+        .write("root/apps.yaml", argo("hub", "hub", ""))
+        .write("hub/own.yaml", web("on-hub", ""))
+        .write(
+            "hub/spokes.yaml",
+            application("eu", source.formatted("web", "eu"))
+                + application("us", source.formatted("web", "us")));
+
+    project.region("eu", REGION + "cluster: {name: eu, server: 'https://eu.example.com'}");
+    assertThat(workloads(project)).containsExactly("eu Deployment/web");
+    project.region("eu", REGION + "cluster: {}");
+    assertThat(workloads(project)).containsExactly("hub Deployment/on-hub");
+  }
+
+  @Test
+  void aPathThatIsMissingOrLeadsOutIsAnError() {
+    project.write("root/web.yaml", flux("web", "gone", ""));
+    check().isRefused("missing-base").says("root/web.yaml:4", "`gone`");
+    project.write("root/web.yaml", flux("web", "../..", ""));
+    check().isRefused("outside-project");
+  }
+
+  @Test
+  void anAppBesideTheEntryIsNotFollowedAgain() {
+    project
+        .base("own", web("own", ""))
+        .region("eu", REGION + "apps: {own: {base: bases/own}}")
+        .write("root/own.yaml", flux("own", "overlays/eu/own", ""));
+    assertThat(workloads(project)).containsExactly("own Deployment/own");
+  }
+
+  @Test
+  void aSyncObjectOnAChangedBaseIsReportedUntilItPointsAtTheOverlay() {
+    project.base("own", web("own", "")).write("root/own.yaml", flux("own", "./bases/own", ""));
+    assertThat(project.region("eu", "apps: {own: {base: bases/own}}").compile().succeeds().err())
+        .isEmpty();
+
+    project
+        .region("eu", "apps: {own: {base: bases/own}}\n" + POOLS + RULE)
+        .compile()
+        .succeeds()
+        .says("not-deployed", "overlays/eu/own");
+    check().succeeds();
+    project.edit("root/own.yaml", "./bases/own", "overlays/eu/own");
+    assertThat(check().succeeds().err()).isEmpty();
+  }
+}
