@@ -14,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Finds the folders that a cluster could sync first, and picks the region's. */
@@ -23,8 +22,8 @@ final class EntrySearch {
 
   private final ProjectScan scan;
   private final SyncGraph graph;
-  private final SortedSet<Path> bootstrapped = new TreeSet<>();
-  private final SortedSet<Path> entries = new TreeSet<>();
+  private final Set<Path> bootstrapped = new TreeSet<>();
+  private final Set<Path> entries = new TreeSet<>();
 
   EntrySearch(ProjectScan scan, SyncGraph graph) {
     this.scan = scan;
@@ -47,7 +46,7 @@ final class EntrySearch {
     }
   }
 
-  SortedSet<Path> entries() {
+  Set<Path> entries() {
     return entries;
   }
 
@@ -144,8 +143,8 @@ final class EntrySearch {
   }
 
   /** The outermost kustomizations that have sync objects, and the folders of all other ones. */
-  private SortedSet<Path> holders() {
-    SortedSet<Path> holders = new TreeSet<>();
+  private Set<Path> holders() {
+    Set<Path> holders = new TreeSet<>();
     Set<FoundSync> loose = new LinkedHashSet<>(graph.all());
     for (Path folder : scan.outermost()) {
       List<FoundSync> held = graph.in(scan.filesOf(folder, false));

@@ -14,6 +14,8 @@ record FoundSync(Path file, Role role, List<Reference> references) {
   enum Role {
     /** Flux's bootstrap or a FluxInstance, which names a cluster's root. */
     BOOTSTRAP,
+    /** Any other Kustomization. */
+    FLUX,
     /** An Application that takes one folder as it is. */
     POINTER,
     SET,

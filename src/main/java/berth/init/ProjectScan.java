@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
@@ -35,12 +34,12 @@ final class ProjectScan extends SimpleFileVisitor<Path> {
 
   private final Project project;
   private final BaseReader reader;
-  private final SortedSet<Path> kustomizations = new TreeSet<>();
-  private final SortedSet<Path> components = new TreeSet<>();
-  private final SortedSet<Path> charts = new TreeSet<>();
-  private final SortedSet<Path> unsearched = new TreeSet<>();
-  private final SortedSet<Path> manifests = new TreeSet<>();
-  private final SortedSet<Path> generated = new TreeSet<>();
+  private final Set<Path> kustomizations = new TreeSet<>();
+  private final Set<Path> components = new TreeSet<>();
+  private final Set<Path> charts = new TreeSet<>();
+  private final Set<Path> unsearched = new TreeSet<>();
+  private final Set<Path> manifests = new TreeSet<>();
+  private final Set<Path> generated = new TreeSet<>();
   private final Map<Path, Set<Path>> sources = new HashMap<>();
 
   private ProjectScan(Project project, BaseReader reader) {
@@ -82,20 +81,20 @@ final class ProjectScan extends SimpleFileVisitor<Path> {
     return folders.stream().filter(folder -> !included.contains(folder)).toList();
   }
 
-  SortedSet<Path> charts() {
+  Set<Path> charts() {
     return charts;
   }
 
-  SortedSet<Path> components() {
+  Set<Path> components() {
     return components;
   }
 
-  SortedSet<Path> unsearched() {
+  Set<Path> unsearched() {
     return unsearched;
   }
 
   /** The YAML files with objects, outside charts. */
-  SortedSet<Path> manifests() {
+  Set<Path> manifests() {
     return manifests;
   }
 

@@ -45,8 +45,7 @@ public final class Started implements Report {
   }
 
   private static String contents(RegionDraft region) {
-    String entry =
-        region.entry().map(one -> "  entry: " + Words.printable(one.path()) + "\n").orElse("");
+    String entry = region.entry().map(one -> line("entry", List.of(one.path()))).orElse("");
     List<String> apps = region.apps().stream().map(AppDraft::name).toList();
     return entry
         + (apps.isEmpty() && !entry.isEmpty() ? "" : line("app", apps))

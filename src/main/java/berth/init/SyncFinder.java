@@ -130,7 +130,7 @@ final class SyncFinder {
               found.file(), Role.BOOTSTRAP, folder("", instance.get("path").text(), true)));
     }
     if (object.is(FLUX, "Kustomization") && spec.get("sourceRef").isPresent()) {
-      Role role = object.name().equals(BOOTSTRAP) ? Role.BOOTSTRAP : Role.OTHER;
+      Role role = object.name().equals(BOOTSTRAP) ? Role.BOOTSTRAP : Role.FLUX;
       return Optional.of(new FoundSync(found.file(), role, ofKustomization(spec)));
     }
     if (object.is(ARGO, "Application") && spec.get("destination").isPresent()) {

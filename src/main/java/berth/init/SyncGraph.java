@@ -54,7 +54,7 @@ final class SyncGraph {
   }
 
   private Set<Path> follow(Path entry) {
-    Set<Path> files = new HashSet<>(scan.filesOf(entry, true));
+    Set<Path> files = new HashSet<>(scan.filesOf(entry, takesSubfolders(entry)));
     Set<FoundSync> followed = new HashSet<>();
     for (int known = -1; known < followed.size(); ) {
       known = followed.size();
@@ -66,6 +66,16 @@ final class SyncGraph {
       }
     }
     return files;
+  }
+
+  /** Flux does, but Argo CD only if told to, as it must be where there is nothing else. */
+  private boolean takesSubfolders(Path entry) {
+    return scan.filesOf(entry, false).isEmpty()
+        || in(scan.filesOf(entry, true)).stream()
+            .anyMatch(sync -> sync.role() == FoundSync.Role.FLUX)
+        || syncs.stream()
+            .flatMap(sync -> foldersOf(sync).stream())
+            .anyMatch(folder -> folder.recursive() && folder.path().equals(entry));
   }
 
   EntryDraft draft(Path entry) {

@@ -138,6 +138,13 @@ class InitEntryTest {
   }
 
   @Test
+  void argoCdDoesNotSyncSubfoldersUnasked() {
+    project.write("root/web.yaml", argo("web", URL, "bases/web"));
+    project.write("root/more/other.yaml", argo("other", URL, "bases/web"));
+    project.run("init").says("has 2 folders", "root/more");
+  }
+
+  @Test
   void followsSetsToTellWhatNothingElseSyncs() {
     project
         .write("teams/shop/web.yaml", argo("web", URL, "bases/web"))

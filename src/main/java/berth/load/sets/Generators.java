@@ -32,7 +32,7 @@ final class Generators {
     this.clusters = clusters;
   }
 
-  /** Such as {@code list}. One entry of {@code generators} seldom has several. */
+  /** Such as {@code list}. One generator is seldom of several kinds. */
   static List<String> kindsIn(Node generator) {
     return generator.fields().keySet().stream()
         .filter(key -> !key.equals("selector") && generator.get(key).isPresent())

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -63,11 +62,11 @@ record GitGenerator(
   }
 
   /** An exclusion wins, wherever it stands. */
-  private SortedSet<String> select(
+  private Set<String> select(
       List<Node> items,
       Function<String, PathPattern> compile,
       Function<String, Collection<String>> under) {
-    SortedSet<String> selected = new TreeSet<>();
+    Set<String> selected = new TreeSet<>();
     List<PathPattern> exclusions = new ArrayList<>();
     for (Node item : items) {
       PathPattern pattern = compile.apply(item.get("path").text());
