@@ -136,8 +136,8 @@ public enum Code {
   INVALID_SYNC(
       Topic.BASES,
       REFUSED,
-      "A [sync object](sync.md) would lack a namespace or a usable name, or sync objects form a"
-          + " loop.",
+      "A [sync object](sync.md) would lack a namespace or a usable name, sync objects form a loop,"
+          + " Argo CD would refuse an ApplicationSet, or a source or branch would lack files.",
       "Follow the message."),
   NOT_OWNED(
       Topic.BASES,
@@ -177,7 +177,8 @@ public enum Code {
   UNREACHABLE_POOL(
       Topic.POOLS,
       DONE,
-      "A rule names a pool that its workload cannot reach, or an image puller reaches none.",
+      "A rule names a pool that its workload cannot reach. Or an image puller, or a workload that"
+          + " `accept` leaves alone, reaches none.",
       "Drop the pool, or the obstacle."),
   ASSUMED_POOL(
       Topic.POOLS,

@@ -89,11 +89,18 @@ public final class Pipeline {
       for (Region region : policies.regions()) {
         RegionCharts none =
             new RegionCharts(tools, project.files(), region.charts(), () -> ChartLock.EMPTY);
-        LoadedRegion loaded =
-            new RegionLoader(region, tools.helm(), none, Compiler::knowsChart, ignored)
-                .withoutRendering()
-                .load(any -> base, List.of());
-        new Compiler(policies)
+        Function<Diagnostics, RegionLoader> releases =
+            found ->
+                new RegionLoader(region, tools.helm(), none, Compiler::knowsChart, found)
+                    .withoutRendering();
+        Compiler compiler = new Compiler(policies);
+        LoadedRegion loaded;
+        try (Trees trees = new Trees(project, compiler.patchableKinds())) {
+          loaded = trees.load(region, none, tools.helm(), any -> base, releases, ignored);
+        } catch (Failure reportedByTheCheck) {
+          continue;
+        }
+        compiler
             .survey(loaded, ignored)
             .forEach(
                 app -> app.carriers().forEach(carrier -> workloads.addAll(carrier.workloads())));
@@ -191,10 +198,7 @@ public final class Pipeline {
             () -> project.charts().lockOf(region.name(), project));
     Function<Diagnostics, RegionLoader> releases =
         report -> new RegionLoader(region, charts.helm(), own, Compiler::knowsChart, report);
-    return Optional.of(
-        region.entry().isPresent()
-            ? trees.load(region, own, charts.helm(), bases, releases, found)
-            : releases.apply(found).load(bases::of, List.of()));
+    return Optional.of(trees.load(region, own, charts.helm(), bases::of, releases, found));
   }
 
   private Optional<RegionPlan> place(RegionEdits region, Diagnostics found) {

@@ -14,6 +14,7 @@ import berth.load.tree.SyncSearch;
 import berth.load.tree.SyncTree;
 import berth.load.tree.TreeLoader;
 import berth.load.tree.TreeTools;
+import berth.model.policy.App;
 import berth.model.policy.Entry;
 import berth.model.policy.Region;
 import berth.render.Manifest;
@@ -73,10 +74,13 @@ final class Trees implements AutoCloseable {
       Region region,
       RegionCharts charts,
       Helm helm,
-      Bases bases,
+      Function<App, Optional<Base>> bases,
       Function<Diagnostics, RegionLoader> releases,
       Diagnostics found) {
-    SyncTree tree = new TreeLoader(region, tools(), charts, helm, bases::of, releases).load(found);
+    if (region.entry().isEmpty()) {
+      return releases.apply(found).load(bases, List.of());
+    }
+    SyncTree tree = new TreeLoader(region, tools(), charts, helm, bases, releases).load(found);
     loaded.put(region.name(), tree);
     return tree.loaded();
   }

@@ -5,6 +5,7 @@ import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.compile.accept.AcceptedFinding;
 import berth.compile.check.Judged;
+import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Words;
 import berth.emit.Drift;
@@ -38,7 +39,8 @@ public final class Summary implements Report {
     this.plan = build.plan();
     this.accepted = build.accepted();
     this.onlyChecked = build.onlyChecked().size() == plan.regions().size();
-    this.failed = diagnostics.stream().anyMatch(Diagnostic::isError);
+    this.failed =
+        diagnostics.stream().anyMatch(one -> one.isError() && one.code() != Code.STALE_OVERLAY);
     this.unjudged = new Unjudged(plan.regions().stream().map(RegionPlan::unjudged).toList());
     this.drift = drift;
     this.out = out;

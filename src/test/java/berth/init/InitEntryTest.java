@@ -77,6 +77,17 @@ class InitEntryTest {
   }
 
   @Test
+  void keepsTheLabelsThatTheEntrysWorkloadsSelect() {
+    project
+        .base("web", deployment("web", "", "nodeSelector: {disk: ssd}"))
+        .write("clusters/lab/web.yaml", flux("web", "bases/web"))
+        .write("nodes.json", list(node("a", GKE + ": p, disk: ssd"), node("b", GKE + ": p")));
+    project.run("init", "--nodes", "nodes.json").succeeds();
+    assertThat(spec(project, "lab").get("pools").findValuesAsText("disk")).containsExactly("ssd");
+    project.run("check").succeeds();
+  }
+
+  @Test
   void proposesTheClustersAndTakesOnlyTheRegions() {
     bootstrap("production");
     bootstrap("staging");

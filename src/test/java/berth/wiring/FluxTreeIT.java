@@ -74,7 +74,7 @@ class FluxTreeIT {
                     "./teams",
                     """
                     patches: [{target: {kind: Kustomization}, patch: '{kind: Kustomization, metadata: {name: any}, spec: {patches: [
-                      {target: {kind: Deployment}, patch: "[{op: add, path: /spec/template/spec/tolerations, value: [{key: own, operator: Exists}]}]"}]}}'}],
+                      {target: {kind: Deployment}, patch: "- {op: add, path: /spec/template/spec/tolerations, value: [{key: own, operator: Exists}]}"}]}}'}],
                     postBuild: {substitute: {TEAM: shop}}\
                     """)
                 + flux(
@@ -151,8 +151,8 @@ class FluxTreeIT {
               + pick(
                   random,
                   "",
-                  "patches: [{target: {kind: Deployment}, patch: '[{op: add, path: /spec/replicas,"
-                      + " value: 2}]'}]");
+                  "patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/replicas,"
+                      + " value: 2}'}]");
       project.write(
           folders.get(random.nextInt(folders.size())) + "/sync" + i + ".yaml",
           flux("a" + i, folder, options));
