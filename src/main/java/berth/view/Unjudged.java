@@ -13,6 +13,7 @@ import java.util.TreeSet;
 
 /** What there was no data to judge, over all regions. A name that they share counts once. */
 final class Unjudged {
+  private static final int MOST_SORTS = 3;
   private static final int MOST_NAMES = 3;
   private static final int WIDEST_LINE = 100;
 
@@ -44,7 +45,7 @@ final class Unjudged {
                     + names.size()
                     + (names.size() <= mostNames ? ": " + String.join(", ", names) : "")
                     + ")"));
-    return Words.printable("Not judged: " + String.join(", ", parts) + ".");
+    return Words.printable("Not judged: " + Words.some(parts, MOST_SORTS) + ".");
   }
 
   Map<String, Object> json() {

@@ -49,6 +49,9 @@ class SummaryTest {
     assertThat(few.json()).containsEntry("unknown kinds", List.of("A", "B", "C", "D"));
     assertThat(new Unjudged(List.of(Map.of("unknown kinds", Set.of("A".repeat(90))))).line())
         .isEqualTo("Not judged: unknown kinds (1).\n");
+    Set<String> one = Set.of("x");
+    assertThat(new Unjudged(List.of(Map.of("a", one, "b", one, "c", one, "d", one))).line())
+        .endsWith("c (1: x) and 1 more.\n");
     assertThat(new Unjudged(List.of(Map.of())).line()).isEmpty();
   }
 }

@@ -33,11 +33,11 @@ final class HubCode {
               + " pod_affinity_required pod_anti_affinity_required affinity extra_pod_config"
               + " node_name nodeName runtime_class_name runtimeClassName mem_guarantee"
               + " cpu_guarantee extra_resource_guarantees extra_resource_limits"
-              + " extra_container_config");
+              + " extra_container_config mem_limit cpu_limit");
 
   /** In a spawner's code these make or size a pod, or set a field without naming it. */
   private static final List<String> POD_MAKING =
-      words("resources mem_limit cpu_limit make_pod V1Pod V1PodSpec setattr set_trait");
+      words("resources make_pod V1Pod V1PodSpec setattr set_trait");
 
   private static final List<String> RUNNING_TEXT =
       words("exec eval load_subconfig import_module import_item __import__ run_path");
@@ -45,9 +45,12 @@ final class HubCode {
   /** Traits whose value can set any other trait. */
   private static final List<String> OVERRIDES = List.of(PROFILES, GroupOverrides.TRAIT);
 
-  /** Traits whose value gets the spawner or its pod. */
+  /** Traits whose value gets the spawner or its pod, or adds to the pod. */
   private static final List<String> HOOKS =
-      words(SPAWNER_CLASS + " modify_pod_hook pre_spawn_hook auth_state_hook apply_user_options");
+      words(
+          SPAWNER_CLASS
+              + " modify_pod_hook pre_spawn_hook auth_state_hook apply_user_options"
+              + " extra_containers init_containers");
 
   /** Modules that place no pod, and bring in no data. */
   private static final List<String> INERT =

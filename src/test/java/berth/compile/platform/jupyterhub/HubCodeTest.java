@@ -138,6 +138,7 @@ class HubCodeTest {
             "with open('/hunter2') as f:\n  more = parse(f)\nc.Spawner.group_overrides = more",
             "made from data"),
         Arguments.of("from hunter2 import setup\nsetup(c)", "cannot read"),
+        Arguments.of("c.KubeSpawner.extra_containers = [{'resources': big}]", "`resources`"),
         Arguments.of("from hunter2 import *", "cannot read"),
         Arguments.of("load_subconfig('/hunter2.py')", "cannot read"));
   }
