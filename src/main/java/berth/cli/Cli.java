@@ -161,7 +161,7 @@ public final class Cli {
   private static Exit exitFor(List<Diagnostic> diagnostics) {
     Exit worst = Exit.DONE;
     for (Diagnostic diagnostic : diagnostics) {
-      worst = diagnostic.exit().status() > worst.status() ? diagnostic.code().exit() : worst;
+      worst = diagnostic.exit().status() > worst.status() ? diagnostic.exit() : worst;
     }
     return worst;
   }

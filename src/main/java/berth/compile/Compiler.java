@@ -10,6 +10,7 @@ import berth.compile.platform.nidhogg.Nidhogg;
 import berth.compile.platform.onyxia.Onyxia;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
+import berth.diagnostic.Scope;
 import berth.load.LoadedApp;
 import berth.load.LoadedRegion;
 import berth.load.Release;
@@ -80,11 +81,9 @@ public final class Compiler {
   public List<Member> survey(LoadedRegion loaded, Diagnostics diagnostics) {
     List<Member> members = new ArrayList<>();
     for (LoadedApp app : loaded.apps()) {
-      try {
-        members.add(surveyor.survey(loaded.region(), app, diagnostics));
-      } catch (Failure failure) {
-        diagnostics.addAll(failure.diagnostics());
-      }
+      diagnostics.within(
+          () -> Scope.ofApp(app.app().name()),
+          () -> members.add(surveyor.survey(loaded.region(), app, diagnostics)));
     }
     return members;
   }

@@ -28,7 +28,6 @@ import berth.compile.resolve.Resolver;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.diagnostic.Failure;
 import berth.load.LoadedRegion;
 import berth.model.policy.Match;
 import berth.model.policy.Match.Subject;
@@ -135,8 +134,10 @@ final class RegionCompiler {
       Placed placed = judged.placed();
       results.put(placed.workload(), placed);
       Exclusivity.check(judged, gating, diagnostics);
-      NodeAgents.check(placed, diagnostics);
-      PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics);
+      diagnostics.within(placed.subject()::scope, () -> NodeAgents.check(placed, diagnostics));
+      diagnostics.within(
+          placed.subject()::scope,
+          () -> PoolChecks.check(judged, gating.pools(), member.app().position(), diagnostics));
     }
     int errorsBefore = diagnostics.errorCount();
     Proof proof = new Proof(!gating.pools().isEmpty(), diagnostics);
@@ -150,11 +151,9 @@ final class RegionCompiler {
             proof,
             diagnostics);
     for (Carrier carrier : member.carriers()) {
-      try {
-        carrier.write(delivery);
-      } catch (Failure failure) {
-        diagnostics.addAll(failure.diagnostics());
-      }
+      diagnostics.within(
+          () -> Subject.scopeOf(member.app().name(), carrier.workloads()),
+          () -> carrier.write(delivery));
     }
     for (Judged judged : gating.pools().isEmpty() ? List.<Judged>of() : workloads) {
       Workload workload = judged.placed().workload();

@@ -124,6 +124,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
           case OVERRIDDEN -> ": overridden";
           case OUTRANKED -> ": a higher priority wins";
           case YIELDED -> ": the profile's choice wins";
+          case WITHHELD -> ": `accept` leaves the workload as it is";
         };
   }
 

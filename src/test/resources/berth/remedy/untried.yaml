@@ -18,7 +18,6 @@ Is pasted by a test of that feature:
   - PullerRule name
   - RegionEdits postRenderStrategy
   - RegionLoader render
-  - ReleaseReader helm
   - SelectorSchema exclude
   - SelectorSchema onyxia
   - StrippedTaints prePuller
@@ -27,3 +26,12 @@ Is pasted by a test of that feature:
   - UserValues name
   - UserValues scheduling
   - ValueWriter helm
+  - Destinations cluster
+  - FluxKustomization repositories
+  - OutOfReach variables
+  - Surroundings repositories
+  - WiringEdits apiVersion
+  - WiringEdits ignoreMissingComponents
+  - WiringEdits ignoreMissingValueFiles
+  - WiringEdits kind
+  - WiringEdits ref

@@ -22,7 +22,9 @@ public final class Findings {
 
   /** Something that leaves the workload's proof standing. */
   public void report(Judged workload, Diagnostic finding) {
-    diagnostics.add(finding.concerning(workload.placed().toString()));
+    diagnostics.within(
+        workload.placed().subject()::scope,
+        () -> diagnostics.add(finding.concerning(workload.placed().toString())));
   }
 
   /** Something after which berth cannot say that the workload runs. */

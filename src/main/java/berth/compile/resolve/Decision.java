@@ -18,7 +18,9 @@ public record Decision(SourcedSetting given, Outcome outcome) {
     /** A rule with a higher priority decides. */
     OUTRANKED,
     /** The user's choice of machine decides. */
-    YIELDED;
+    YIELDED,
+    /** An error about the workload is accepted, so it gets nothing from any rule. */
+    WITHHELD;
 
     public String id() {
       return name().toLowerCase(Locale.ROOT);

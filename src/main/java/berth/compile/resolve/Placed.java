@@ -76,6 +76,9 @@ public record Placed(
       all.add(new Decision(change, Decision.Outcome.ADDED));
     }
     all.addAll(setAside);
+    for (SourcedSetting change : withheld.map(Placed::changes).orElse(List.of())) {
+      all.add(new Decision(change, Decision.Outcome.WITHHELD));
+    }
     return all;
   }
 

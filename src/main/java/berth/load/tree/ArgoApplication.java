@@ -70,9 +70,7 @@ record ArgoApplication(Manifest object, Surroundings region) {
                         () ->
                             new OutOfReach(
                                 "berth does not download the OCI artifact " + revision.url(),
-                                "If it is a chart, give the source `helm: {releaseName: "
-                                    + object.name()
-                                    + "}`."))
+                                "Keep its files in the project, and name that folder under the region's `repositories`."))
                 : region.repository(revision, position),
             Optional.empty());
     if (region.isOverlay(tree, written.get("path"))) {
