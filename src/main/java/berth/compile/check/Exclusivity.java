@@ -19,19 +19,21 @@ public final class Exclusivity {
   public static void check(Judged judged, Gating gating, Diagnostics diagnostics) {
     Placed placed = judged.placed();
     for (SourcedSetting exclusive : gating.forbiddenTo(placed.subject())) {
-      check(placed, exclusive, true, gating, diagnostics);
-      check(placed, exclusive, false, gating, diagnostics);
+      check(placed, placed.workload().given(), exclusive, true, gating, diagnostics);
+      check(placed, judged.admission().added(), exclusive, true, gating, diagnostics);
+      check(placed, placed.changes(), exclusive, false, gating, diagnostics);
     }
   }
 
   private static void check(
       Placed placed,
+      List<SourcedSetting> settings,
       SourcedSetting exclusive,
       boolean fromBase,
       Gating gating,
       Diagnostics diagnostics) {
     Toleration gate = (Toleration) exclusive.setting();
-    for (SourcedSetting given : fromBase ? placed.workload().given() : placed.changes()) {
+    for (SourcedSetting given : settings) {
       if (given.setting() instanceof Toleration toleration && toleration.overlaps(gate)) {
         // Users and their placeholders are what the gate is there to hold back.
         boolean mayBeAgent =

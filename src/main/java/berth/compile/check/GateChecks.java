@@ -20,19 +20,19 @@ import java.util.List;
 public final class GateChecks {
   private final List<Judged> judged = new ArrayList<>();
   private final List<RegionPool> pools;
-  private final boolean extendedResources;
+
   private final Diagnostics diagnostics;
 
-  private GateChecks(List<RegionPool> pools, boolean extendedResources, Diagnostics diagnostics) {
+  private GateChecks(List<RegionPool> pools, Diagnostics diagnostics) {
     this.pools = pools;
-    this.extendedResources = extendedResources;
+
     this.diagnostics = diagnostics;
   }
 
   public static void check(
       List<Judged> workloads, Gating gating, Region region, Diagnostics diagnostics) {
-    boolean extendedResources = region.extendedResourceToleration();
-    GateChecks checks = new GateChecks(gating.pools(), extendedResources, diagnostics);
+
+    GateChecks checks = new GateChecks(gating.pools(), diagnostics);
     for (Judged one : workloads) {
       if (!one.verdicts().isEmpty()
           && one.placed().platformRole() != PlatformRole.NONE
@@ -45,7 +45,7 @@ public final class GateChecks {
     for (Judged one : checks.judged) {
       PlatformRole platformRole = one.placed().platformRole();
       if (Gating.canHoldGate(one.placed().subject())) {
-        checks.opensItsPools(one.placed());
+        checks.opensItsPools(one);
       }
       if (platformRole == PlatformRole.AWAITER || platformRole == PlatformRole.GATEKEEPER) {
         checks.runsBeforeAnyGateOpens(one);
@@ -56,12 +56,13 @@ public final class GateChecks {
     }
   }
 
-  private void opensItsPools(Placed puller) {
+  private void opensItsPools(Judged one) {
+    Placed puller = one.placed();
     for (RegionPool pool : pools) {
       if (!pool.isGated() || !pool.awaited().contains(puller.subject())) {
         continue;
       }
-      Verdict verdict = Judged.scheduler(puller, extendedResources).judge(pool.closed());
+      Verdict verdict = one.judge(pool.closed());
       if (!verdict.obstacles().isEmpty()) {
         PullerRule rule = new PullerRule(puller, judged, pools);
         diagnostics.add(
@@ -81,7 +82,9 @@ public final class GateChecks {
                     Code.ASSUMED_POOL,
                     pool.declared().position(),
                     "it opens the gated pool " + pool.name() + " only " + verdict.reason(),
-                    "Declare the label on the pool.")
+                    verdict.hangsOnAdmission()
+                        ? "Let admission add no selector that rules the pool out."
+                        : "Declare the label on the pool.")
                 .concerning(puller.toString()));
       }
     }
@@ -93,8 +96,7 @@ public final class GateChecks {
     for (int i = 0; i < pools.size(); i++) {
       if (one.mayRunOn(i)) {
         RegionPool pool = pools.get(i);
-        if (!pool.isGated()
-            || Judged.scheduler(placed, extendedResources).judge(pool.closed()).mayRun()) {
+        if (!pool.isGated() || one.judge(pool.closed()).mayRun()) {
           return;
         }
         reachable.add(pool);

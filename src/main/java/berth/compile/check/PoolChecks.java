@@ -7,6 +7,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Position;
+import berth.model.scheduling.AdmittedPod;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Verdict;
@@ -23,7 +24,11 @@ public final class PoolChecks {
       Judged judged, List<RegionPool> pools, Position app, Diagnostics diagnostics) {
     Placed placed = judged.placed();
     boolean unknownPool = placed.pools().isPresent() && placed.pools().get().pools().isEmpty();
-    if (judged.verdicts().isEmpty() || unknownPool || placed.workload().isDormant()) {
+    if (judged.verdicts().isEmpty()
+        || unknownPool
+        || placed.workload().isDormant()
+        || judged.idle()
+        || judged.admission().rejection().isPresent()) {
       return;
     }
     boolean sure = judged.surelyHasPool();
@@ -35,7 +40,9 @@ public final class PoolChecks {
       diagnostics.add(noPool(judged, pools, app).concerning(placed.toString()));
       return;
     }
-    if (!sure) {
+    if (!sure && assumed.contains(Verdict.ADMISSION)) {
+      diagnostics.add(hangsOnAdmission(judged, pools, app).concerning(placed.toString()));
+    } else if (!sure) {
       diagnostics.add(
           Diagnostic.of(
                   Code.ASSUMED_POOL,
@@ -49,6 +56,37 @@ public final class PoolChecks {
     if (placed.pools().isPresent()) {
       checkNamedPools(judged, placed.pools().get(), pools, diagnostics);
     }
+  }
+
+  private static Diagnostic hangsOnAdmission(Judged judged, List<RegionPool> pools, Position app) {
+    Admission admission = judged.admission();
+    if (!admission.unseen().isEmpty()) {
+      return Diagnostic.of(
+          Code.UNSEEN_PLACEMENT,
+          app,
+          "berth cannot see what " + admission.unseen() + " will add to its placement",
+          "Keep that object in a base of the region, without variables; or accept the finding.");
+    }
+    Admission.Outcome outcome =
+        admission.withoutPool(Judged.nodesOf(pools)).orElse(admission.outcomes().get(0));
+    Diagnostic warning =
+        Diagnostic.of(
+            Code.ASSUMED_POOL,
+            app,
+            "it may have no pool if the admission plugin " + outcome.condition(),
+            "Send it by a rule to a pool that its namespace's annotations allow, which holds either"
+                + " way. If that is not how the cluster is set, accept the finding.");
+    if (outcome.pod().rejection().isPresent()) {
+      AdmittedPod.Rejection rejection = outcome.pod().rejection().get();
+      return warning
+          .note("the API server then refuses its pods: " + rejection.reason())
+          .note(rejection.remedy());
+    }
+    for (RegionPool pool : pools) {
+      warning =
+          warning.note("pool " + pool.name() + ": " + outcome.pod().judge(pool.open()).reason());
+    }
+    return warning;
   }
 
   private static Diagnostic noPool(Judged judged, List<RegionPool> pools, Position app) {

@@ -5,7 +5,6 @@ import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
-import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Selection;
@@ -27,6 +26,7 @@ final class PullerRule {
   private final List<Judged> judged;
   private final List<Placed> pullers = new ArrayList<>();
   private final List<Placed> placeholders = new ArrayList<>();
+  private final List<SourcedSetting> onAdmission = new ArrayList<>();
 
   /** The pools that wait for the pullers, or that their users reach. */
   private final List<RegionPool> needed = new ArrayList<>();
@@ -42,6 +42,7 @@ final class PullerRule {
     for (Judged one : install) {
       if (one.placed().platformRole().isPuller()) {
         pullers.add(one.placed());
+        onAdmission.addAll(one.admission().added());
       } else if (one.placed().platformRole() == PlatformRole.PLACEHOLDER
           && one.placed().workload().position().equals(puller.workload().position())) {
         // One release declares both, and its chart gives them one selector.
@@ -76,6 +77,15 @@ final class PullerRule {
   }
 
   String remedy() {
+    for (SourcedSetting added : onAdmission) {
+      if (!labelsFit(pullers.get(0), Placement.NONE.with(List.of(added.setting())))) {
+        return "Remove "
+            + added.setting().describe()
+            + " from "
+            + added.origin()
+            + ": no rule can lift it.";
+      }
+    }
     if (pullers.stream().allMatch(one -> labelsFit(one, one.placement()))) {
       return "Add to `rules`:" + rule(List.of(), "tolerations: " + tolerations());
     }
@@ -107,7 +117,7 @@ final class PullerRule {
   private boolean labelsFit(Placed puller, Placement placement) {
     Scheduler scheduler = new Scheduler(puller.workload().pod().orElseThrow(), placement, false);
     return needed.stream()
-        .map(pool -> scheduler.judge(new Nodeset(pool.open().labels(), List.of())))
+        .map(pool -> scheduler.judge(pool.open().untainted()))
         .allMatch(verdict -> verdict.obstacles().isEmpty());
   }
 

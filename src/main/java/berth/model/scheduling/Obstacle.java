@@ -69,4 +69,12 @@ public sealed interface Obstacle {
       return "no node can meet " + conditions;
     }
   }
+
+  /** Something that keeps the pod off these nodes whatever their labels and taints. */
+  record Stated(String reason) implements Obstacle {
+    @Override
+    public String describe() {
+      return reason;
+    }
+  }
 }

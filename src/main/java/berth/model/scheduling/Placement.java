@@ -5,8 +5,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The fields of a pod that say where it may run. */
 public record Placement(
@@ -68,5 +70,28 @@ public record Placement(
       return required.and(affinity).equals(required);
     }
     return preferred.contains(setting);
+  }
+
+  /** The labels that decide whether a node will do. */
+  public Set<String> labelKeys() {
+    Set<String> keys = new TreeSet<>(nodeSelector.keySet());
+    for (Term term : required.terms()) {
+      for (Requirement requirement : term.labels()) {
+        keys.add(requirement.key());
+      }
+    }
+    return keys;
+  }
+
+  /** Whether the selector or a required term asks for this value by name. */
+  public boolean names(String key, String value) {
+    for (Term term : required.terms()) {
+      for (Requirement one : term.labels()) {
+        if (one.key().equals(key) && one.operator().equals(Requirement.IN) && one.accepts(value)) {
+          return true;
+        }
+      }
+    }
+    return value.equals(nodeSelector.get(key));
   }
 }

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * kube-scheduler's filters for taints, node selectors and required node affinity, for one pod.
- * Resources, volumes and affinity to other pods are not judged.
+ * kube-scheduler's filters for taints, node selectors and required node affinity, for one pod. A
+ * pod with a {@code nodeName} meets those of the kubelet instead.
  */
 public final class Scheduler {
   private static final String NODE_NAME = "metadata.name";
@@ -67,12 +67,23 @@ public final class Scheduler {
   }
 
   public Verdict judge(Nodeset nodes) {
-    if (!pod.nodeName().isEmpty()) {
-      return new Verdict(Fit.ASSUMED, List.of(), Set.of("nodeName " + pod.nodeName()));
+    if (pod.nodeName().isEmpty()) {
+      return filter(nodes);
     }
+    if (nodes.valuesOf(Nodeset.HOSTNAME).contains(pod.nodeName())) {
+      return filter(nodes.where(Nodeset.HOSTNAME, pod.nodeName()));
+    }
+    // A node's name need not be its host name, so any pool may have it.
+    Verdict verdict = filter(nodes);
+    return verdict.mayRun()
+        ? new Verdict(Fit.ASSUMED, List.of(), Set.of("nodeName " + pod.nodeName()))
+        : verdict;
+  }
+
+  private Verdict filter(Nodeset nodes) {
     List<Obstacle> obstacles = new ArrayList<>();
     for (Taint taint : nodes.taints()) {
-      if (taint.keepsPodsOff() && !tolerates(taint)) {
+      if (heeds(taint) && !tolerates(taint)) {
         obstacles.add(new Obstacle.Untolerated(taint, placement.tolerations(), pod));
       }
     }
@@ -84,6 +95,12 @@ public final class Scheduler {
       obstacles.addAll(byLabels.obstacles());
     }
     return new Verdict(Fit.REFUSES, obstacles, Set.of());
+  }
+
+  private boolean heeds(Taint taint) {
+    return pod.nodeName().isEmpty() || pod.daemon()
+        ? taint.keepsPodsOff()
+        : taint.effect().equals(Taint.NO_EXECUTE);
   }
 
   private boolean tolerates(Taint taint) {

@@ -81,6 +81,23 @@ public record Toleration(
             || other.accepts(nearestValue()));
   }
 
+  /**
+   * Whether this includes the other, as admission compares them. To admission, a toleration without
+   * an operator is not one with {@code Equal}.
+   */
+  boolean includes(Toleration other) {
+    boolean lasts =
+        !effect.equals(Taint.NO_EXECUTE)
+            || seconds == null
+            || (other.seconds != null && other.seconds <= seconds);
+    return equals(other)
+        || (lasts
+            && (key.equals(other.key) || (key.isEmpty() && anyValue()))
+            && (effect.isEmpty() || effect.equals(other.effect))
+            && (anyValue()
+                || (!compares() && other.operator.equals(EQUAL) && value.equals(other.value))));
+  }
+
   /** A taint that this tolerates. */
   public Taint taint() {
     return new Taint(key, nearestValue(), effect.isEmpty() ? Taint.NO_SCHEDULE : effect);
