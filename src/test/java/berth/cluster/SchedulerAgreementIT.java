@@ -79,7 +79,7 @@ class SchedulerAgreementIT {
 
   private Set<Pair> schedule(List<JsonNode> workloads) {
     fleet.pools.forEach((name, pool) -> cluster.addNode(name, pool.labels(), pool.taints()));
-    awaitNodes();
+    cluster.awaitNodes();
     int offered = 0;
     for (JsonNode workload : workloads) {
       if (workload.get("kind").asText().equals("DaemonSet")) {
@@ -98,22 +98,6 @@ class SchedulerAgreementIT {
         .filter(Pod::isBound)
         .map(pod -> new Pair(pod.labels().get("app"), pod.node()))
         .collect(Collectors.toSet());
-  }
-
-  /** A verdict is final only once the scheduler and the controller have heard of every node. */
-  private void awaitNodes() {
-    cluster.createNamespace("probe");
-    ObjectNode anywhere =
-        Manifests.tree(Map.of("tolerations", List.of(Map.of("operator", "Exists"))));
-    cluster
-        .api()
-        .post(
-            DAEMON_SETS.replace("default", "probe"),
-            Manifests.workload("DaemonSet", "probe", anywhere));
-    Await.until(
-        "a pod on every node",
-        () -> cluster.pods("probe").stream().filter(Pod::isBound).count(),
-        count -> count == fleet.pools.size());
   }
 
   /**

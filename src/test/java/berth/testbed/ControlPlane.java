@@ -40,10 +40,26 @@ public final class ControlPlane implements AutoCloseable {
   private SelfSigned tls;
   private JsonApi api;
 
-  private ControlPlane() {}
+  private final String morePlugins;
+  private final String moreControllers;
+
+  private ControlPlane(String morePlugins, String moreControllers) {
+    this.morePlugins = morePlugins;
+    this.moreControllers = moreControllers;
+  }
 
   public static ControlPlane start() {
-    ControlPlane cluster = new ControlPlane();
+    return start(new ControlPlane("", ""));
+  }
+
+  /** Also with the plugins that read a namespace's annotations, and with eviction by taints. */
+  public static ControlPlane startWithAllAdmission() {
+    return start(
+        new ControlPlane(
+            ",PodNodeSelector,PodTolerationRestriction", ",taint-eviction-controller"));
+  }
+
+  private static ControlPlane start(ControlPlane cluster) {
     cluster.servers.setUp(
         () -> {
           cluster.startApiServer(cluster.startEtcd());
@@ -78,8 +94,41 @@ public final class ControlPlane implements AutoCloseable {
   /** Returns once pods can be created in it. */
   public void createNamespace(String name) {
     api.post("/api/v1/namespaces", Map.of("metadata", Map.of("name", name)));
+    awaitNamespace(name);
+  }
+
+  public void awaitNamespace(String name) {
     Await.until(
         "its account", () -> api.send("GET", serviceAccount(name), null), JsonApi.Reply::ok);
+  }
+
+  /** A verdict is final only once the scheduler and the controller have heard of every node. */
+  public void awaitNodes() {
+    String namespace = "probe-" + UUID.randomUUID();
+    createNamespace(namespace);
+    Map<String, String> labels = Map.of("app", "probe");
+    Map<String, ?> pod =
+        Map.of(
+            "containers",
+            List.of(Map.of("name", "main", "image", "main")),
+            "tolerations",
+            List.of(Map.of("operator", "Exists")));
+    api.post(
+        "/apis/apps/v1/namespaces/" + namespace + "/daemonsets",
+        Map.of(
+            "metadata",
+            Map.of("name", "probe"),
+            "spec",
+            Map.of(
+                "selector",
+                Map.of("matchLabels", labels),
+                "template",
+                Map.of("metadata", Map.of("labels", labels), "spec", pod))));
+    int nodes = api.get("/api/v1/nodes").get("items").size();
+    Await.until(
+        "a pod on every node",
+        () -> pods(namespace).stream().filter(Pod::isBound).count(),
+        count -> count == nodes);
   }
 
   /** Adds a Ready Linux node with room for any test's pods. */
@@ -174,7 +223,7 @@ public final class ControlPlane implements AutoCloseable {
             "--service-account-signing-key-file=" + tls.key(),
             // It would taint every new node as not ready, and nothing here would clear that.
             "--disable-admission-plugins=TaintNodesByCondition",
-            "--enable-admission-plugins=ExtendedResourceToleration",
+            "--enable-admission-plugins=ExtendedResourceToleration" + morePlugins,
             "--profiling=false"),
         () -> Servers.listens(port) && api.send("GET", "/readyz", null).ok());
   }
@@ -201,7 +250,7 @@ public final class ControlPlane implements AutoCloseable {
             "--leader-elect=false",
             "--kube-api-qps=1000",
             "--kube-api-burst=1000",
-            "--controllers=" + CONTROLLERS,
+            "--controllers=" + CONTROLLERS + moreControllers,
             "--flex-volume-plugin-dir=flex"),
         () -> api.send("GET", serviceAccount("default"), null).ok());
   }

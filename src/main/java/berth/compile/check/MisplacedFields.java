@@ -212,10 +212,11 @@ final class MisplacedFields {
   }
 
   private void number(Node value) {
-    if (value.isPresent() && !(value.value() instanceof Number)) {
+    if (value.isPresent()
+        && !(value.value() instanceof Number number && number.doubleValue() % 1 == 0)) {
       refuse(
           value,
-          "`" + value.text() + "` is not a number",
+          "`" + value.text() + "` is not a whole number",
           "Write digits, without quotes or a unit.");
     }
   }
