@@ -72,7 +72,7 @@ final class Crowding {
     // Anti-affinity does not bind a node that lacks the label.
     if (own.unlabelled() || own.most().isEmpty()) {
       if (!own.unlabelled() && pods.count() > 1 && pods.excludes(pods, key)) {
-        own.uncounted().forEach(pool -> findings.noData("pools without `maxNodes`", pool));
+        own.uncounted().forEach(pool -> findings.noData("pools without a node count", pool));
       }
       return List.of();
     }

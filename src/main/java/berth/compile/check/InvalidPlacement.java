@@ -168,7 +168,7 @@ final class InvalidPlacement {
         given.setting() instanceof Toleration toleration
             ? toleration.toValue().values().toString()
             : given.setting().toString();
-    if (!whole.matches("(?s).*(\\{.+}|\\$\\(|<.+>).*")) {
+    if (!whole.matches("(?s).*(\\{.+}|\\$|<.+>).*")) {
       refuse(judged, findings, given.position(), reason, remedy);
     }
   }

@@ -95,7 +95,7 @@ public record Judged(
   }
 
   /** The verdict of other nodes than a whole, open pool. */
-  Verdict judge(Nodeset nodes) {
+  public Verdict judge(Nodeset nodes) {
     return admission.judge(List.of(nodes)).get(0);
   }
 

@@ -14,6 +14,7 @@ import java.util.Optional;
 enum ManagedCluster {
   GKE,
   AKS,
+  EKS,
   OTHER;
 
   private static final String ARCH = "kubernetes.io/arch";
@@ -32,6 +33,9 @@ enum ManagedCluster {
         }
         if (key.startsWith("kubernetes.azure.com/")) {
           return AKS;
+        }
+        if (key.startsWith("eks.amazonaws.com/") || key.startsWith("alpha.eksctl.io/")) {
+          return EKS;
         }
       }
     }

@@ -57,6 +57,13 @@ codes: [no-pool]
 says: extendedResourceToleration
 cure: {pools: {gpu: {labels: {cloud.google.com/gke-accelerator: nvidia-l4}}}}
 ---
+name: so does EKS
+pools: {gpu: {labels: {pool: gpu}, taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]}}
+workloads: {train: {pod: {containers: [{name: main, image: main, resources: {limits: {nvidia.com/gpu: 1}}}]}}}
+codes: [no-pool]
+says: extendedResourceToleration
+cure: {pools: {gpu: {labels: {alpha.eksctl.io/nodegroup-name: gpu}}}}
+---
 name: a namespace's selector strands a DaemonSet's pods
 pools: {core: {labels: {pool: core}}, team: {labels: {pool: team}}}
 namespace: {node-selector: pool=team}
@@ -186,6 +193,19 @@ says: nothing keeps it off the Linux nodes of core
 cluster: node=CASE-core0
 cure: {workloads: {agent: {pod: {nodeSelector: {kubernetes.io/os: windows}}}}}
 ---
+name: a DaemonSet that tolerates everything reaches Fargate
+pools:
+  core: {labels: {pool: core}}
+  fargate:
+    labels: {eks.amazonaws.com/compute-type: fargate}
+    taints: [{key: eks.amazonaws.com/compute-type, value: fargate, effect: NoSchedule}]
+workloads: {agent: {kind: DaemonSet, pod: {tolerations: [{operator: Exists}]}}}
+codes: [wrong-node-kind]
+says: Fargate runs no DaemonSets
+proved: true
+cluster: node=CASE-fargate0
+cure: {workloads: {agent: {pod: {nodeSelector: {pool: core}}}}}
+---
 name: a volume is in another zone
 pools: {core: {labels: {topology.kubernetes.io/zone: a}}}
 objects:
@@ -230,6 +250,17 @@ says: takes 9100/TCP on core
 cluster: free ports
 bound: 2
 cure: {workloads: {two: {pod: {nodeSelector: {disk: hdd}}}}}
+---
+name: a DaemonSet holds a pod's host port on all of its nodes
+pools: {core: {labels: {pool: core}}, edge: {labels: {pool: edge}}}
+workloads:
+  agent: {kind: DaemonSet, pod: {containers: [{name: main, image: main, ports: [{containerPort: 80, hostPort: 80}]}]}}
+  web: {pod: {nodeSelector: {pool: edge}, containers: [{name: main, image: main, ports: [{containerPort: 80, hostPort: 80}]}]}}
+codes: [port-clash]
+says: on every node that takes it
+cluster: free ports
+bound: 2
+cure: {workloads: {agent: {pod: {nodeSelector: {pool: core}}}}}
 ---
 name: more replicas with a host port than nodes
 pools: {core: {labels: {pool: core}, maxNodes: 2}}
@@ -277,17 +308,17 @@ says: at most 2 of 3 pods can run
 cure: {objects: {db: {spec: {minReplicas: 1}}}}
 ---
 name: a rollout surges past the last node
-pools: {core: {labels: {pool: core}, maxNodes: 2}}
+pools: {core: {labels: {kubernetes.io/hostname: [CASE-a, CASE-b, CASE-c]}}}
 workloads:
   db:
-    spec: {replicas: 2}
+    spec: {replicas: 3}
     pod: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}}}
 codes: [rollout-stalls]
 says: its extra pod has no node
 proved: true
 rollout: true
 cluster: anti-affinity
-bound: 2
+bound: 3
 cure: {workloads: {db: {spec: {strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}}}}}
 ---
 name: a rollout is kept apart only from its own revision
