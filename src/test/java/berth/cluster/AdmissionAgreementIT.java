@@ -30,6 +30,14 @@ class AdmissionAgreementIT {
   private static final List<String> VALUES = List.of("a", "b");
   private static final List<String> TAINTS = List.of("dedicated", "sandbox", ControlPlane.GPU);
   private static final List<String> EFFECTS = List.of("NoSchedule", "NoExecute");
+  private static final List<String> CONDITIONS =
+      List.of(
+          "not-ready",
+          "unreachable",
+          "memory-pressure",
+          "disk-pressure",
+          "pid-pressure",
+          "unschedulable");
   private static final String ANNOTATION = "scheduler.alpha.kubernetes.io/";
   private static final String HOSTNAME = "kubernetes.io/hostname";
 
@@ -119,14 +127,7 @@ class AdmissionAgreementIT {
         ANNOTATION + "defaultTolerations", Yaml.tree(dice.some(0, 2, this::toleration)).toString());
     if (restricted) {
       List<ObjectNode> allowed = new ArrayList<>(dice.some(4, 8, this::toleration));
-      for (String state :
-          List.of(
-              "not-ready",
-              "unreachable",
-              "memory-pressure",
-              "disk-pressure",
-              "pid-pressure",
-              "unschedulable")) {
+      for (String state : CONDITIONS) {
         if (dice.percent(93)) {
           allowed.add(tree(Map.of("key", "node.kubernetes.io/" + state, "operator", "Exists")));
         }
@@ -264,14 +265,7 @@ class AdmissionAgreementIT {
    */
   private static ObjectNode daemonPod(JsonNode workload) {
     ObjectNode pod = offered(workload, "any");
-    for (String state :
-        List.of(
-            "not-ready",
-            "unreachable",
-            "memory-pressure",
-            "disk-pressure",
-            "pid-pressure",
-            "unschedulable")) {
+    for (String state : CONDITIONS) {
       pod.withArray("/spec/tolerations")
           .addObject()
           .put("key", "node.kubernetes.io/" + state)

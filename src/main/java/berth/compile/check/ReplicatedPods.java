@@ -119,7 +119,7 @@ record ReplicatedPods(
     List<String> named = term.get("namespaces").texts();
     Node selector = term.get("namespaceSelector");
     String namespace = other.workload().id().namespace();
-    return named.isEmpty() && selector.isNull()
+    return (named.isEmpty() && selector.isNull())
         ? judged.isIn(namespace, other.app())
         : named.contains(namespace)
             || (selector.isPresent() && LabelSelector.read(selector).requirements().isEmpty());

@@ -207,7 +207,7 @@ final class VolumeZones {
     List<String> values = nodes.valuesOf(byZone ? ZONE : label.key());
     // Azure's driver gives a node outside any zone an empty value, where the zone label has a
     // number.
-    return values.isEmpty() || (byZone && label.values().contains(""))
+    return (values.isEmpty() || (byZone && label.values().contains("")))
         ? ifUndeclared
         : label.accepts(values.get(0));
   }

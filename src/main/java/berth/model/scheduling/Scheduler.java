@@ -98,7 +98,7 @@ public final class Scheduler {
   }
 
   private boolean heeds(Taint taint) {
-    return pod.nodeName().isEmpty() || pod.daemon()
+    return (pod.nodeName().isEmpty() || pod.daemon())
         ? taint.keepsPodsOff()
         : taint.effect().equals(Taint.NO_EXECUTE);
   }
