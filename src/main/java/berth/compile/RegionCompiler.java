@@ -120,7 +120,7 @@ final class RegionCompiler {
     PodChecks.check(whole, findings);
     CapacityChecks.check(whole, findings);
     KindChecks.check(whole, findings);
-    GateChecks.check(judged, gating, region, diagnostics);
+    GateChecks.check(judged, gating, diagnostics);
     Map<String, Object> documents = new TreeMap<>();
     for (Gatekeeper keeper : keepers) {
       documents.putAll(keeper.configure(gating, placed, this::editsOf));

@@ -183,7 +183,7 @@ public enum Code {
   ASSUMED_POOL(
       Topic.POOLS,
       DONE,
-      "A verdict hangs on a label that the pool does not declare.",
+      "A verdict hangs on an undeclared label, or on an admission plugin that may be off.",
       "Declare it."),
   NOT_EXCLUSIVE(
       Topic.POOLS,
@@ -232,7 +232,8 @@ public enum Code {
   AGENT_MISSES_POOL(
       Topic.PODS,
       DONE,
-      "A DaemonSet is kept off a pool where other workloads run.",
+      "A taint keeps a DaemonSet off a pool where other workloads run, or admission strands its"
+          + " pods there.",
       "Give it the toleration, or accept the finding."),
   AGENT_NEEDED(
       Topic.PODS,
@@ -258,12 +259,12 @@ public enum Code {
   IGNORED_PLACEMENT(
       Topic.PODS,
       DONE,
-      "Placement stands where nothing reads it.",
+      "A placement field is misspelt, or stands where nothing reads it.",
       "Move it to the printed place."),
   PORT_CLASH(
       Topic.PODS,
       REFUSED,
-      "Pods that must share a node need one host port.",
+      "Pods that must share a node need one host port, or replicas with one outnumber the nodes.",
       "Change a port, or keep them on different pools."),
   CANNOT_SPREAD(
       Topic.PODS,
@@ -288,7 +289,7 @@ public enum Code {
   WRONG_NODE_KIND(
       Topic.PODS,
       DONE,
-      "A Linux pod may land on Windows, or a DaemonSet on Fargate.",
+      "A pod may land on the wrong operating system, or a DaemonSet on Fargate.",
       "Select the right nodes."),
   CANNOT_PLACE(
       Topic.PLATFORMS,

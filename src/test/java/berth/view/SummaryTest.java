@@ -22,14 +22,9 @@ class SummaryTest {
   }
 
   @Test
-  void claimsNothingOfEveryWorkloadBesideAnError() {
-    Workspace.Run stale = project.run("check");
-
-    assertThat(stale.codes()).containsExactly("stale-overlay");
-    assertThat(stale.out())
-        .contains("Proved to have a pool: 1 workload.\n")
-        .doesNotContain("Every");
-    assertThat(project.compile().out()).contains("Every workload has a pool.");
+  void aStaleOverlayLeavesTheProofOfThePlanStanding() {
+    assertThat(project.run("check").codes()).containsExactly("stale-overlay");
+    assertThat(project.run("check").out()).contains("Every workload has a pool.", "out of date");
   }
 
   @Test

@@ -19,6 +19,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,7 +87,8 @@ class PrintedEditsIT {
             .write("sets/all.yaml", set("path: chart, helm: {valueFiles: [/own.yaml]}"));
     JsonNode edit = onlyEdit(project);
     String file = edit.at("/valueFiles/0").asText();
-    project.write("sets/all.yaml", set("path: chart, helm: " + edit.toString().replace("[", "[/own.yaml, ")));
+    project.write(
+        "sets/all.yaml", set("path: chart, helm: " + edit.toString().replace("[", "[/own.yaml, ")));
 
     assertThat(project.compile().succeeds().err()).isEmpty();
     assertThat(project.compile().out()).contains("up to date");
@@ -151,20 +154,29 @@ class PrintedEditsIT {
         .says("overlays/eu/gone");
   }
 
-
   @Test
   void aPublishedChartGetsItsValueFileThroughAnotherSource(@TempDir Path root) {
     HelmUser.writeChart(root.resolve("vendor/web"), "web", "1.0.0", "api");
-    String chart = "{repoURL: 'https://charts.example.com', chart: web, targetRevision: 1.0.0, helm: %s}";
-    UnaryOperator<String> withSources = sources -> set("").replaceFirst("source: .*", Matcher.quoteReplacement(sources));
-    Workspace project = new Workspace(root).region("eu", REGION + "vendoredCharts: vendor").write("sets/all.yaml", withSources.apply("source: " + chart.formatted("{}")));
+    String chart =
+        "{repoURL: 'https://charts.example.com', chart: web, targetRevision: 1.0.0, helm: %s}";
+    UnaryOperator<String> withSources =
+        sources -> set("").replaceFirst("source: .*", Matcher.quoteReplacement(sources));
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION + "vendoredCharts: vendor")
+            .write("sets/all.yaml", withSources.apply("source: " + chart.formatted("{}")));
     JsonNode edit = onlyEdit(project);
     project.compile().says("`ref: berth`");
-    project.write("sets/all.yaml", withSources.apply("sources: [" + chart.formatted(edit) + ", {repoURL: '" + URL + "', ref: berth}]"));
+    project.write(
+        "sets/all.yaml",
+        withSources.apply(
+            "sources: [" + chart.formatted(edit) + ", {repoURL: '" + URL + "', ref: berth}]"));
 
     assertThat(project.compile().succeeds().err()).isEmpty();
     String file = edit.at("/valueFiles/0").asText().replace("$berth/", "").replace("{{app}}", "b");
-    String rendered = Programs.command("helm", "template", "eu-b", "vendor/web", "-f", file).in(root).output();
-    assertThat(Where.ofObject(Kustomize.byName(rendered).get("Deployment/eu-b-api")).tolerated()).containsExactly("apps");
+    String rendered =
+        Programs.command("helm", "template", "eu-b", "vendor/web", "-f", file).in(root).output();
+    assertThat(Where.ofObject(Kustomize.byName(rendered).get("Deployment/eu-b-api")).tolerated())
+        .containsExactly("apps");
   }
 }

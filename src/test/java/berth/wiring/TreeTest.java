@@ -16,6 +16,7 @@ import berth.testbed.Programs;
 import berth.testing.Workspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -232,21 +233,34 @@ class TreeTest {
     assertThat(check().succeeds().err()).isEmpty();
   }
 
-
   static List<String> curedByALine() {
     return List.of(
         argo("web", "web", "").replace(URL, "https://git.example.com/other.git"),
-        application("web", "destination: {server: 'https://far.example.com'}, source: {repoURL: '" + URL + "', path: web}"),
+        application(
+            "web",
+            "destination: {server: 'https://far.example.com'}, source: {repoURL: '"
+                + URL
+                + "', path: web}"),
         flux("web", "web", "sourceRef: {kind: OCIRepository, name: oci}")
-            + "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: oci}, spec: {url: 'oci://example.com/a', ref: {tag: v1}}}");
+            + "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name:"
+            + " oci}, spec: {url: 'oci://example.com/a', ref: {tag: v1}}}");
   }
 
   @ParameterizedTest
   @MethodSource("curedByALine")
   void thePrintedLineBringsAnAppIntoSight(String object) {
-    String region = "entry: root\nvendoredCharts: web\n" + OPEN_POOL + (object.contains("far.example") ? OWN : "");
+    String region =
+        "entry: root\nvendoredCharts: web\n"
+            + OPEN_POOL
+            + (object.contains("far.example") ? OWN : "");
     project.region("eu", region).write("root/web.yaml", object);
-    String line = Pattern.compile("`((?:repositories|cluster): .*?)`").matcher(check().succeeds().err()).results().findFirst().orElseThrow().group(1);
+    String line =
+        Pattern.compile("`((?:repositories|cluster): .*?)`")
+            .matcher(check().succeeds().err())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
 
     project.region("eu", region + line.replace("FOLDER", "."));
     assertThat(workloads(project)).containsExactly("web Deployment/web");

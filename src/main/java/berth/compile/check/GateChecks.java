@@ -7,7 +7,6 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.model.policy.Match.Subject;
-import berth.model.policy.Region;
 import berth.model.scheduling.Verdict;
 import berth.model.scheduling.Verdict.Fit;
 import berth.model.workload.PlatformRole;
@@ -29,8 +28,7 @@ public final class GateChecks {
     this.diagnostics = diagnostics;
   }
 
-  public static void check(
-      List<Judged> workloads, Gating gating, Region region, Diagnostics diagnostics) {
+  public static void check(List<Judged> workloads, Gating gating, Diagnostics diagnostics) {
 
     GateChecks checks = new GateChecks(gating.pools(), diagnostics);
     for (Judged one : workloads) {
