@@ -29,7 +29,7 @@ Is pasted by a test of that feature:
   - Destinations cluster
   - FluxKustomization repositories
   - OutOfReach variables
-  - Surroundings repositories
+  - SyncContext repositories
   - WiringEdits apiVersion
   - WiringEdits ignoreMissingComponents
   - WiringEdits ignoreMissingValueFiles

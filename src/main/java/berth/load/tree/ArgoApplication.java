@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads what an Argo CD Application deploys. Its charts are left for the loader of releases. */
-record ArgoApplication(Manifest object, Surroundings region) {
+record ArgoApplication(Manifest object, SyncContext region) {
   Contents read() {
     Contents contents = new Contents();
     List<Pointer> sources = ArgoSource.sourcesOf(object);

@@ -28,7 +28,7 @@ import org.apache.commons.lang3.StringUtils;
 public record ChartValues(
     Manifest application, Map<Pointer, String> listed, Map<Pointer, String> prefixes) {
   static ChartValues of(
-      Manifest object, List<Pointer> charts, boolean patchable, Surroundings region) {
+      Manifest object, List<Pointer> charts, boolean patchable, SyncContext region) {
     Node node = object.node();
     Map<Pointer, String> listed = new HashMap<>();
     boolean any = false;
@@ -67,7 +67,7 @@ public record ChartValues(
     return new ChartValues(Manifest.unmoved(node, List.of()), listed, prefixes);
   }
 
-  private static Optional<String> prefixOf(Manifest object, Pointer source, Surroundings region) {
+  private static Optional<String> prefixOf(Manifest object, Pointer source, SyncContext region) {
     Predicate<Node> holdsOverlays =
         one ->
             one.get("chart").isNull()
@@ -90,7 +90,7 @@ public record ChartValues(
   }
 
   private static Optional<String> generated(
-      Manifest object, Pointer source, Node name, Surroundings region) {
+      Manifest object, Pointer source, Node name, SyncContext region) {
     String text = name.text();
     Node own = object.node().at(source);
     String ref = StringUtils.substringBefore(text, '/');

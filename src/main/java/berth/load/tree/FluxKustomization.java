@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.io.FilenameUtils;
 
 /** Reads what a Flux Kustomization deploys. */
-record FluxKustomization(Manifest object, App app, String namespace, Surroundings region) {
+record FluxKustomization(Manifest object, App app, String namespace, SyncContext region) {
   private static final Pointer SPEC = Pointer.of("spec");
   private static final int DEEPEST_ARTIFACT = 5;
 

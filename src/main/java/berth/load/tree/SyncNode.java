@@ -105,7 +105,7 @@ public final class SyncNode {
     return values;
   }
 
-  void take(Contents read, Surroundings region) {
+  void take(Contents read, SyncContext region) {
     contents.folders.addAll(read.folders);
     contents.charts.addAll(read.charts);
     contents.gaps.addAll(read.gaps);

@@ -121,14 +121,14 @@ public final class TreeLoader {
     region
         .apps()
         .forEach(app -> bases.apply(app).ifPresent(base -> known.add(app, base.manifests())));
-    Surroundings around =
-        new Surroundings(region, entry, tools, charts, known, () -> Roots.branchOf(root, known));
+    SyncContext around =
+        new SyncContext(region, entry, tools, charts, known, () -> Roots.branchOf(root, known));
     TreeWalk walk = new TreeWalk(around, roots, set -> expand(set, around), rendered);
     walk.run(root);
     return walk;
   }
 
-  private ApplicationSets.Expansion expand(Manifest set, Surroundings around) {
+  private ApplicationSets.Expansion expand(Manifest set, SyncContext around) {
     BiFunction<GitRevision, Position, Optional<GitTree>> repositories =
         (revision, at) -> {
           try {

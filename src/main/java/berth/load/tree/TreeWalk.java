@@ -35,7 +35,7 @@ final class TreeWalk {
   /** Whether it has passed over an Application for another cluster. */
   boolean leadsElsewhere;
 
-  private final Surroundings region;
+  private final SyncContext region;
   private final Roots roots;
   private final Destinations destinations;
   private final Function<Manifest, ApplicationSets.Expansion> expand;
@@ -44,7 +44,7 @@ final class TreeWalk {
 
   /** {@code rendered} is by the key of the node that has the release. */
   TreeWalk(
-      Surroundings region,
+      SyncContext region,
       Roots roots,
       Function<Manifest, ApplicationSets.Expansion> expand,
       Map<String, List<Rendered>> rendered) {

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  *
  * @param entryBranch the branch that the entry is synced from; HEAD if nothing says
  */
-record Surroundings(
+record SyncContext(
     Region region,
     Entry entry,
     TreeTools tools,
