@@ -1,5 +1,6 @@
 package berth.compile.platform.charts;
 
+import berth.compile.patch.Patch;
 import berth.compile.patch.PlacementPatch;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Delivery;
@@ -13,6 +14,7 @@ import berth.model.scheduling.Pod;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
+import berth.model.scheduling.Toleration;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
 import berth.model.workload.Workload;
@@ -92,10 +94,15 @@ public record ChartPods(Release release, List<Slot> slots, boolean defaultsKnown
       }
       if (!changes.isEmpty()) {
         protectChartDefault(slot, placed, changes, delivery);
-        PlacementPatch.write(
-            delivery.edits().of(release).values(),
-            slot.fields().under(release.pathTo(Pointer.ROOT)),
-            changes);
+        Patch edited = delivery.edits().of(release).values();
+        PodFields fields = slot.fields().under(release.pathTo(Pointer.ROOT));
+        // Some charts have `tolerations: {}` for a default, which users then copy.
+        fields
+            .tolerations()
+            .filter(list -> changes.stream().anyMatch(Toleration.class::isInstance))
+            .filter(list -> Map.of().equals(edited.result().at(list).value()))
+            .ifPresent(list -> edited.put(list, List.of()));
+        PlacementPatch.write(edited, fields, changes);
         delivery.explain(release.manifest(), placed.changes());
       }
     }

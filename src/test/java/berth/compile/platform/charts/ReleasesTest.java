@@ -277,4 +277,16 @@ class ReleasesTest {
         .isRefused("invalid-value")
         .says("one of: demo");
   }
+
+  @Test
+  void anEmptyMapOfTolerationsStandsForAnEmptyList() {
+    compile(
+            "demo: {render: false, pods: [{tolerations: tolerations}]}",
+            SPOT,
+            Route.helmRelease("other", "values: {tolerations: {}}"))
+        .succeeds();
+
+    assertThat(project.files("overlays").toString())
+        .contains("replace", "/spec/values/tolerations/-", "spot");
+  }
 }
