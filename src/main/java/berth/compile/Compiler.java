@@ -4,7 +4,11 @@ import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Usage;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads.Member;
+import berth.compile.platform.Surroundings;
+import berth.compile.platform.binder.BinderHub;
+import berth.compile.platform.dask.DaskGateway;
 import berth.compile.platform.jupyterhub.JupyterHub;
+import berth.compile.platform.kinds.CustomKinds;
 import berth.compile.platform.kinds.KindTable;
 import berth.compile.platform.nidhogg.Nidhogg;
 import berth.compile.platform.onyxia.Onyxia;
@@ -33,16 +37,18 @@ import java.util.Set;
  */
 public final class Compiler {
   private static final List<Platform> PLATFORMS =
-      List.of(new JupyterHub(), new Onyxia(), new Nidhogg());
+      List.of(new JupyterHub(), new Onyxia(), new Nidhogg(), new DaskGateway(), new BinderHub());
 
   private final Policies policies;
   private final KindTable kinds;
   private final Surveyor surveyor;
+  private final CustomKinds customKinds;
 
   public Compiler(Policies policies) {
     this.policies = policies;
     this.kinds = new KindTable(policies.kinds());
     this.surveyor = new Surveyor(kinds, PLATFORMS);
+    this.customKinds = new CustomKinds(kinds);
   }
 
   /** Reads the table of built-in kinds, so that another thread can do that ahead of a compile. */
@@ -73,7 +79,13 @@ public final class Compiler {
       compiler.findConflicts();
       return Optional.empty();
     }
-    return Optional.of(compiler.compile(PLATFORMS));
+    RegionEdits edits = compiler.compile(PLATFORMS);
+    for (Member member : edits.gating().pools().isEmpty() ? List.<Member>of() : members) {
+      for (String kind : customKinds.unknownIn(member, loaded.apps())) {
+        edits.findings().noData("custom kinds that berth knows nothing about", kind);
+      }
+    }
+    return Optional.of(edits);
   }
 
   /** The apps with their workloads, before any rule. */
@@ -81,7 +93,8 @@ public final class Compiler {
     List<Member> members = new ArrayList<>();
     for (LoadedApp app : loaded.apps()) {
       try {
-        members.add(surveyor.survey(loaded.region(), app, diagnostics));
+        Surroundings surroundings = customKinds.around(app, loaded.apps());
+        members.add(surveyor.survey(loaded.region(), app, surroundings, diagnostics));
       } catch (Failure failure) {
         diagnostics.addAll(failure.diagnostics());
       }

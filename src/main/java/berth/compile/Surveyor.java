@@ -3,6 +3,7 @@ package berth.compile;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads.Member;
+import berth.compile.platform.Surroundings;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.compile.platform.charts.OpaqueRelease;
@@ -46,11 +47,12 @@ final class Surveyor {
     this.platforms = platforms;
   }
 
-  Member survey(Region region, LoadedApp app, Diagnostics diagnostics) {
+  Member survey(Region region, LoadedApp app, Surroundings surroundings, Diagnostics diagnostics) {
     List<Glob> profiles = choiceGlobs(region);
     Set<String> roles = region.onyxia().roles().keySet();
     String namespace = app.app().namespace();
-    Survey survey = new Survey(app.objects(), namespace, profiles, roles, new Diagnostics());
+    Survey survey =
+        new Survey(app.objects(), namespace, profiles, roles, surroundings, new Diagnostics());
     Findings findings =
         app.releases().isEmpty()
             ? known.computeIfAbsent(
@@ -58,7 +60,8 @@ final class Surveyor {
                     app.objects(),
                     namespace,
                     profiles.stream().map(Glob::toString).toList(),
-                    roles),
+                    roles,
+                    surroundings),
                 key -> find(app, survey))
             : find(app, survey);
     diagnostics.addAll(findings.diagnostics());

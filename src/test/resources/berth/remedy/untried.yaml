@@ -9,6 +9,7 @@ Names or describes a field, and is nothing to paste:
   - WithoutStatus status
   - WorkloadKind containers
 Is pasted by a test of that feature:
+  - BuildEngines match
   - ChartPlacer postRenderStrategy
   - Exclusivity name
   - Helm render

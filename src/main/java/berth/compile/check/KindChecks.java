@@ -1,8 +1,10 @@
 package berth.compile.check;
 
-/** Checks the region's custom kinds. */
+/** Checks the pods that controllers make. */
 public final class KindChecks {
   private KindChecks() {}
 
-  public static void check(JudgedRegion region, Findings findings) {}
+  public static void check(JudgedRegion region, Findings findings) {
+    BuildEngines.check(region, findings);
+  }
 }

@@ -3,6 +3,7 @@ package berth.compile.platform;
 import berth.compile.patch.Patch;
 import berth.render.Manifest;
 import berth.render.Manifests;
+import berth.render.ObjectData;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -38,14 +39,25 @@ public record Mounts(Manifest owner, int index) {
     return Optional.empty();
   }
 
+  /** Of each Deployment, the first container that passes the test. */
+  public static List<Mounts> inDeployments(Manifests objects, Predicate<Node> test) {
+    List<Mounts> found = new ArrayList<>();
+    for (Manifest object : objects.all()) {
+      if (object.is("apps", "Deployment")) {
+        find(object, test).ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
   /** The first container whose image has this name, in any registry and version. */
   public static Optional<Mounts> ofImage(Manifest owner, String name) {
-    return find(
-        owner,
-        container -> {
-          String image = "/" + container.get("image").text() + ":";
-          return image.contains("/" + name + ":") || image.contains("/" + name + "@");
-        });
+    return find(owner, container -> runsImage(container, name));
+  }
+
+  public static boolean runsImage(Node container, String name) {
+    String image = "/" + container.get("image").text() + ":";
+    return image.contains("/" + name + ":") || image.contains("/" + name + "@");
   }
 
   public Pointer containerPath() {
@@ -58,8 +70,12 @@ public record Mounts(Manifest owner, int index) {
 
   /** The container's command, followed by its arguments. */
   public List<String> commandLine() {
-    List<String> words = new ArrayList<>(container().get("command").texts());
-    words.addAll(container().get("args").texts());
+    return commandLine(container());
+  }
+
+  public static List<String> commandLine(Node container) {
+    List<String> words = new ArrayList<>(container.get("command").texts());
+    words.addAll(container.get("args").texts());
     return words;
   }
 
@@ -99,10 +115,22 @@ public record Mounts(Manifest owner, int index) {
   }
 
   public Optional<ConfigFile> configFile(String path, Manifests objects) {
+    return file(path, objects, "ConfigMap", "configMap", "name")
+        .filter(file -> file.content().isPresent());
+  }
+
+  /** The text of a file that comes from a Secret. Empty if that is absent or encrypted. */
+  public Optional<String> secretFile(String path, Manifests objects) {
+    return file(path, objects, "Secret", "secret", "secretName")
+        .flatMap(file -> ObjectData.text(file.configMap().node(), file.key()));
+  }
+
+  private Optional<ConfigFile> file(
+      String path, Manifests objects, String kind, String volumeField, String nameField) {
     return providing(path)
         .flatMap(
             mount -> {
-              Node source = volumeOf(mount).get("configMap");
+              Node source = volumeOf(mount).get(volumeField);
               String inVolume =
                   (mount.get("subPath").text() + path.substring(pathOf(mount).length()))
                       .replaceFirst("^/", "");
@@ -113,10 +141,9 @@ public record Mounts(Manifest owner, int index) {
                       .findFirst()
                       .orElse(inVolume);
               return objects
-                  .find("ConfigMap", source.get("name").text(), owner)
+                  .find(kind, source.get(nameField).text(), owner)
                   .map(found -> new ConfigFile(found, key));
-            })
-        .filter(file -> file.content().isPresent());
+            });
   }
 
   /**

@@ -20,6 +20,7 @@ public record Survey(
     String namespace,
     List<Glob> profileGlobs,
     Set<String> onyxiaRoles,
+    Surroundings surroundings,
     Diagnostics diagnostics) {
 
   /** Where the object is deployed; empty if nothing says. */
@@ -29,6 +30,7 @@ public record Survey(
 
   /** The same search, among the objects of a release, with diagnostics of its own. */
   public Survey of(Manifests rendered, String releaseNamespace) {
-    return new Survey(rendered, releaseNamespace, profileGlobs, onyxiaRoles, new Diagnostics());
+    return new Survey(
+        rendered, releaseNamespace, profileGlobs, onyxiaRoles, surroundings, new Diagnostics());
   }
 }

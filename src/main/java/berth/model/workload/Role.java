@@ -4,7 +4,9 @@ package berth.model.workload;
 public enum Role {
   CORE("core"),
   USER("user"),
-  PRE_PULLER("prePuller");
+  PRE_PULLER("prePuller"),
+  DASK("dask"),
+  BUILD("build");
 
   private final String id;
 

@@ -6,6 +6,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
+import berth.render.PodSchema;
 import berth.render.ProjectFiles;
 import berth.work.Memo;
 import berth.yaml.Node;
@@ -297,6 +298,17 @@ public final class Chart {
                                 file -> WORKLOAD.matcher(new String(file.getValue(), UTF_8)).find())
                             .map(file -> chart.name() + "/" + file.getKey()))
                 .toList());
+  }
+
+  /** See {@link PodSchema#places}. Empty if no {@code crds} folder describes the kind. */
+  public Optional<List<String>> podSettingsOf(String group, String kind) {
+    return derive(
+        "pod settings of " + group + "/" + kind,
+        () ->
+            family()
+                .flatMap(chart -> chart.files.subMap("crds/", "crds0").values().stream())
+                .flatMap(file -> PodSchema.placesIn(new String(file, UTF_8), group, kind).stream())
+                .findFirst());
   }
 
   /** Whether it has schemas, and Helm can check them all without fetching anything. */

@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -58,28 +59,36 @@ public final class RenderedRelease implements Carrier {
               workload -> inRelease.put(workload, adopt(workload, workload.given(), List.of())));
       carrier.sites().forEach(site -> inRelease.put(site.workload(), adopt(site)));
     }
-    platforms.forEach(
-        carrier ->
-            carrier
-                .workloads()
-                .forEach(
-                    workload ->
-                        inRelease.put(workload, adopt(workload, located(workload), List.of()))));
+    for (Carrier carrier : platforms) {
+      for (Workload workload : carrier.workloads()) {
+        List<Pointer> values = carrier.placingValues().getOrDefault(workload, List.of());
+        List<String> described = claim(pod -> pathsOf(pod).stream().anyMatch(values::contains));
+        inRelease.put(workload, adopt(workload, located(workload), described));
+      }
+    }
+  }
+
+  /** The names of the described pods that turn out to be a pod which berth sees by itself. */
+  private List<String> claim(Predicate<ChartPod> describes) {
+    List<ChartPod> describing = release.hints().pods().stream().filter(describes).toList();
+    startedLater.removeAll(describing);
+    return describing.stream().map(ChartPod::name).toList();
+  }
+
+  private List<Pointer> pathsOf(ChartPod pod) {
+    return pod.fields().under(release.hints().valuesAt()).all();
   }
 
   private Workload adopt(Site site) {
     String key = rendering.keyOf(site.manifest());
-    List<ChartPod> describing =
-        release.hints().pods().stream()
-            .filter(pod -> valuesOf(pod).anyMatch(value -> value.reaches(key, site.fields())))
-            .toList();
-    startedLater.removeAll(describing);
+    List<String> described =
+        claim(pod -> valuesOf(pod).anyMatch(value -> value.reaches(key, site.fields())));
     ValueOrigins origins = new ValueOrigins(release, rendering);
     List<SourcedSetting> given =
         site.workload().given().stream()
             .map(one -> origins.trace(one.setting(), site.manifest(), site.fields()))
             .toList();
-    return adopt(site.workload(), given, describing.stream().map(ChartPod::name).toList());
+    return adopt(site.workload(), given, described);
   }
 
   private List<SourcedSetting> located(Workload workload) {
@@ -109,7 +118,7 @@ public final class RenderedRelease implements Carrier {
   }
 
   private Stream<PlacementValue> valuesOf(ChartPod pod) {
-    List<Pointer> paths = pod.fields().under(release.hints().valuesAt()).all();
+    List<Pointer> paths = pathsOf(pod);
     return rendering.values().stream()
         .filter(value -> value.fields().all().stream().anyMatch(paths::contains));
   }

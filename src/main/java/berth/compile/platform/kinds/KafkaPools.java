@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * them.
  */
 record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
-  private static final String GROUP = "kafka.strimzi.io";
+  static final String GROUP = "kafka.strimzi.io";
 
   /** Adds to a Kafka's carrier the pools that follow it. */
   static Carrier around(Carrier carrier, Manifest manifest, Survey survey) {
@@ -60,7 +60,7 @@ record KafkaPools(Carrier kafka, List<Workload> pools) implements Carrier {
     return pool.is(GROUP, "KafkaNodePool") && pool.node().get("spec", "template", "pod").isNull();
   }
 
-  private static boolean owns(Manifest kafka, Manifest pool) {
+  static boolean owns(Manifest kafka, Manifest pool) {
     return kafka.is(GROUP, "Kafka")
         && kafka.namespace().equals(pool.namespace())
         && kafka.name().equals(pool.node().get("metadata", "labels", "strimzi.io/cluster").text());

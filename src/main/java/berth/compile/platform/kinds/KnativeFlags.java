@@ -15,7 +15,7 @@ final class KnativeFlags {
   private KnativeFlags() {}
 
   static void check(Manifest manifest, PodSlot slot, Delivery delivery) {
-    if (!manifest.group().equals("serving.knative.dev")) {
+    if (!manifest.group().equals("serving.knative.dev") && !KServe.runsOnKnative(manifest)) {
       return;
     }
     Placed placed = delivery.placed(slot.workload());

@@ -9,6 +9,7 @@ import berth.compile.resolve.Placed;
 import berth.model.policy.PodFields;
 import berth.model.policy.WorkloadKind;
 import berth.model.policy.WorkloadKind.Template;
+import berth.model.scheduling.Selection;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
@@ -47,7 +48,9 @@ public final class ManifestPods implements Carrier {
       Manifest manifest, PlatformRole platformRole, KindTable kinds, Survey survey) {
     Optional<WorkloadKind> layout = kinds.layoutOf(manifest);
     if (layout.isEmpty()) {
-      return UnknownPods.of(manifest, survey);
+      return manifest.is(Gateways.GROUP, "Gateway")
+          ? Gateways.podsOf(manifest, survey)
+          : UnknownPods.of(manifest, survey);
     }
     Node borrowed = manifest.node().get("spec", "workloadRef");
     if (manifest.is("argoproj.io", "Rollout")
@@ -89,10 +92,20 @@ public final class ManifestPods implements Carrier {
       if (slot.template().patchedBy().isPresent()) {
         PodSpecPatch.check(manifest, slot, delivery);
       }
+      slot.operator().check(placed, delivery);
       PodFields fields = slot.fields();
       List<SourcedSetting> changes = new ArrayList<>();
       for (SourcedSetting change : Inheritance.ownChanges(manifest, slot, delivery)) {
-        if (PlacementPatch.canHold(fields, change.setting())) {
+        Optional<SourcedSetting> fixed = fixedAgainst(change, slot);
+        if (fixed.isPresent()) {
+          delivery.refuse(
+              placed,
+              change,
+              "the pod has that label from "
+                  + fixed.get().origin()
+                  + ", which berth does not patch",
+              "Remove it there, or exclude the workload from the rule.");
+        } else if (PlacementPatch.canHold(fields, change.setting())) {
           changes.add(change);
         } else {
           delivery.refuse(
@@ -103,6 +116,7 @@ public final class ManifestPods implements Carrier {
         RaySubmitter.spellOut(manifest, slot, changes.get(0), delivery);
         Patch patch = delivery.edits().of(manifest).patch();
         prepare(slot, patch);
+        slot.operator().prepare(placed, changes, delivery);
         PlacementPatch.write(patch, fields, SourcedSetting.settings(changes));
         delivery.explain(manifest, changes);
         Recreation.check(manifest, placed, delivery);
@@ -116,6 +130,17 @@ public final class ManifestPods implements Carrier {
     if (leftOut.isPresent()) {
       leftOut.get().write(delivery);
     }
+  }
+
+  /** A label from the operator can be outranked by the pod's own selector, but not removed. */
+  private static Optional<SourcedSetting> fixedAgainst(SourcedSetting change, PodSlot slot) {
+    if (!(change.setting() instanceof Selection label)
+        || (label.value() != null && slot.fields().nodeSelector().isPresent())) {
+      return Optional.empty();
+    }
+    return slot.operator().added().stream()
+        .filter(one -> one.setting() instanceof Selection other && other.key().equals(label.key()))
+        .findFirst();
   }
 
   private void checkRuns(Delivery delivery) {

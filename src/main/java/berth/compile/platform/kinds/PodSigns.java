@@ -30,27 +30,54 @@ final class PodSigns {
           "image.toolkit.fluxcd.io",
           "source.toolkit.fluxcd.io",
           "constraints.gatekeeper.sh",
-          "storage.k8s.io");
+          "storage.k8s.io",
+          "admissionregistration.k8s.io",
+          "apiregistration.k8s.io",
+          "certificates.k8s.io",
+          "coordination.k8s.io",
+          "discovery.k8s.io",
+          "flowcontrol.apiserver.k8s.io",
+          "resource.k8s.io",
+          "scheduling.k8s.io",
+          "snapshot.storage.k8s.io",
+          "notification.toolkit.fluxcd.io",
+          "source.extensions.fluxcd.io",
+          "external-secrets.io",
+          "traefik.io",
+          "traefik.containo.us",
+          "networking.istio.io",
+          "security.istio.io",
+          "networking.gke.io",
+          "metallb.io");
 
-  /** Kinds whose replicas or images are not those of pods. */
-  private static final Set<String> PASSIVE_KINDS =
-      Set.of(
-          "kafka.strimzi.io/KafkaTopic",
-          "cluster.x-k8s.io/MachineDeployment",
-          "cluster.x-k8s.io/MachinePool");
+  /** Kinds that run no pod, in groups where others do. Their replicas or images are not pods'. */
+  private static final Map<String, Set<String>> PASSIVE_KINDS =
+      Map.of(
+          "kafka.strimzi.io", Set.of("KafkaTopic", "KafkaUser", "KafkaConnector", "KafkaRebalance"),
+          "cluster.x-k8s.io", Set.of("MachineDeployment", "MachinePool"),
+          "argoproj.io", Set.of("AppProject"),
+          "bitnami.com", Set.of("SealedSecret"),
+          "cert-manager.io", Set.of("Certificate"),
+          "cloud.google.com", Set.of("BackendConfig"),
+          "monitoring.coreos.com",
+              Set.of(
+                  "ServiceMonitor",
+                  "PodMonitor",
+                  "Probe",
+                  "PrometheusRule",
+                  "AlertmanagerConfig",
+                  "ScrapeConfig"),
+          "postgresql.cnpg.io", Set.of("Backup", "ScheduledBackup", "Database"));
 
   /** Kinds that run pods even when the object is nearly empty. */
   private static final Map<String, Set<String>> RUN_PODS =
       Map.ofEntries(
-          Map.entry("argoproj.io", Set.of("EventBus", "EventSource", "Sensor", "ArgoCD")),
-          Map.entry("gateway.envoyproxy.io", Set.of("EnvoyProxy")),
-          Map.entry("elasticsearch.k8s.elastic.co", Set.of("Elasticsearch")),
-          Map.entry("kibana.k8s.elastic.co", Set.of("Kibana")),
+          Map.entry("argoproj.io", Set.of("ArgoCD")),
           Map.entry("rabbitmq.com", Set.of("RabbitmqCluster")),
           Map.entry("acid.zalan.do", Set.of("postgresql")),
           Map.entry("opentelemetry.io", Set.of("OpenTelemetryCollector")),
           Map.entry("grafana.integreatly.org", Set.of("Grafana")),
-          Map.entry("serving.kserve.io", Set.of("InferenceService")),
+          Map.entry("serving.kserve.io", Set.of("LLMInferenceService")),
           Map.entry("kubevirt.io", Set.of("VirtualMachine", "VirtualMachineInstance")),
           Map.entry("tekton.dev", Set.of("PipelineRun", "TaskRun")),
           Map.entry("ceph.rook.io", Set.of("CephCluster")));
@@ -79,6 +106,19 @@ final class PodSigns {
 
   private static boolean isPassive(Manifest manifest) {
     return PASSIVE_GROUPS.contains(manifest.group());
+  }
+
+  /** Whether berth knows what the kind does, though it has no layout. */
+  static boolean isKnown(Manifest manifest) {
+    return isPassive(manifest)
+        || manifest.group().equals(Gateways.GROUP)
+        || manifest.group().equals(Envoy.GROUP)
+        || PASSIVE_KINDS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind());
+  }
+
+  static boolean holdsContainers(Node node) {
+    return node.get("containers").isPresent()
+        || node.fields().values().stream().anyMatch(PodSigns::holdsContainers);
   }
 
   /** The maps that look like a pod's spec. */
@@ -112,8 +152,7 @@ final class PodSigns {
 
   /** Whether it seems to run pods, wherever their settings go. */
   static boolean runsPods(Manifest manifest) {
-    return !isPassive(manifest)
-        && !PASSIVE_KINDS.contains(manifest.group() + "/" + manifest.kind())
+    return !isKnown(manifest)
         && (RUN_PODS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind())
             || INSTALLERS.getOrDefault(manifest.group(), Set.of()).contains(manifest.kind())
             || showsPods(manifest.node().get("spec")));

@@ -11,12 +11,13 @@ import java.util.Optional;
  *
  * @param parent the template that gives it the fields that it leaves out
  */
-record PodSlot(Workload workload, Template template, Pointer at, Optional<PodSlot> parent) {
+record PodSlot(
+    Workload workload, Template template, Pointer at, Operator operator, Optional<PodSlot> parent) {
   Pointer podSpec() {
     return at.then(template.podSpec());
   }
 
   PodFields fields() {
-    return template.fields().under(podSpec());
+    return operator.fields();
   }
 }

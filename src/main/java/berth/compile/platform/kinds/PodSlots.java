@@ -3,7 +3,6 @@ package berth.compile.platform.kinds;
 import berth.compile.platform.Survey;
 import berth.model.policy.WorkloadKind;
 import berth.model.policy.WorkloadKind.Template;
-import berth.model.scheduling.Pod;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
@@ -43,7 +42,7 @@ final class PodSlots {
           continue;
         }
         PodSlot slot = slot(layout, template, at, template.inherits() ? above : Optional.empty());
-        if (!RaySubmitter.isUnused(manifest, slot)) {
+        if (slot.operator().startsPod() && !RaySubmitter.isUnused(manifest, slot)) {
           slots.add(slot);
           above = at.equals(template.at()) ? Optional.of(slot) : above;
         }
@@ -64,6 +63,11 @@ final class PodSlots {
       }
     }
     return places;
+  }
+
+  /** Whether the object has some item for each {@code *} of the path. */
+  static boolean mayHave(Manifest manifest, Pointer pattern) {
+    return !expand(manifest.node(), pattern).isEmpty();
   }
 
   /** The paths that a path with {@code *} stands for. */
@@ -90,11 +94,16 @@ final class PodSlots {
       WorkloadKind layout, Template template, Pointer at, Optional<PodSlot> parent) {
     Node object = manifest.node();
     Pointer podSpec = at.then(template.podSpec());
-    List<SourcedSetting> given = template.fields().under(podSpec).read(object);
+    Operator operator =
+        KindTable.isBuiltIn(layout)
+            ? Operator.of(manifest, template, at, survey)
+            : new Operator(manifest, template, at, survey);
+    List<SourcedSetting> given = operator.fields().read(object);
+    given.addAll(0, operator.added());
     if (BUILT_IN_GROUPS.contains(manifest.group())) {
       given.replaceAll(PodSlots::asStored);
     }
-    Lineage.Link own = new Lineage.Link(podSpec, template.fields().under(podSpec));
+    Lineage.Link own = new Lineage.Link(podSpec, operator.fields());
     parent.ifPresent(above -> given.addAll(Inheritance.given(manifest, own, above)));
     Pointer labels =
         template
@@ -119,13 +128,13 @@ final class PodSlots {
             Profile.NONE,
             Workflows.runsUnseenTemplates(manifest, survey.objects())
                 ? Optional.empty()
-                : Optional.of(Pod.read(object.at(podSpec), template.daemon())),
+                : operator.pod(),
             given,
             object.position());
     boolean dormant =
         Dormancy.isStopped(manifest, layout, at, survey.objects())
             || (Workflows.is(manifest) && Workflows.onlyPassesOn(manifest, at, survey.objects()));
-    return new PodSlot(dormant ? workload.dormant() : workload, template, at, parent);
+    return new PodSlot(dormant ? workload.dormant() : workload, template, at, operator, parent);
   }
 
   /** In its own kinds, the API server stores a null label value as "". It prunes one in others. */

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Text that an operator patches over the finished pod, such as Argo's {@code podSpecPatch}. */
+/** What an operator patches over the finished pod, such as Argo's {@code podSpecPatch}. */
 final class PodSpecPatch {
   private PodSpecPatch() {}
 
@@ -26,7 +26,8 @@ final class PodSpecPatch {
     for (Optional<PodSlot> from = Optional.of(slot); from.isPresent(); from = from.get().parent()) {
       Optional<Pointer> path = from.get().template().patchedBy().map(from.get().at()::then);
       for (String key : Inheritance.KEYS) {
-        if (path.isPresent() && manifest.node().at(path.get()).text().contains(key)) {
+        if (path.isPresent()
+            && String.valueOf(manifest.node().at(path.get()).value()).contains(key)) {
           boolean clashes = keys.contains(key);
           delivery.reportUnseen(
               placed,

@@ -6,6 +6,7 @@ import berth.compile.platform.Survey;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
+import berth.diagnostic.Words;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Profile;
@@ -13,6 +14,7 @@ import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
 import berth.render.Manifest;
 import berth.yaml.Node;
+import berth.yaml.Pointer;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +25,16 @@ record UnseenPods(Workload workload, String fault, String remedy) implements Car
           + " WorkloadKind (docs/custom-kinds.md).";
 
   static Optional<Carrier> ifItRunsAny(Manifest manifest, Survey survey) {
-    if (!PodSigns.runsPods(manifest)) {
+    List<String> places =
+        survey
+            .surroundings()
+            .podSettings()
+            .getOrDefault(CustomKinds.keyOf(manifest), List.of())
+            .stream()
+            .filter(place -> PodSlots.mayHave(manifest, Pointer.parse(place)))
+            .map(place -> "`" + place + "`")
+            .toList();
+    if (places.isEmpty() && !PodSigns.runsPods(manifest)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -33,7 +44,11 @@ record UnseenPods(Workload workload, String fault, String remedy) implements Car
                 + UnknownPods.kindOf(manifest)
                 + " seems to run pods that berth cannot see, so they are neither placed nor"
                 + " checked",
-            DESCRIBE + " One with an empty list of `pods` says that it runs none."));
+            (places.isEmpty()
+                    ? ""
+                    : "Its definition has a pod's settings at " + Words.some(places, 3) + ". ")
+                + DESCRIBE
+                + " One with an empty list of `pods` says that it runs none."));
   }
 
   static Workload workload(Manifest manifest, Survey survey, List<SourcedSetting> given) {

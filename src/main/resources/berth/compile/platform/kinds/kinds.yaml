@@ -94,3 +94,66 @@
   pods:
     - {at: spec.acme.solvers.*.http01.ingress, name: solver, podSpec: podTemplate.spec}
     - {at: spec.acme.solvers.*.http01.gatewayHTTPRoute, name: solver, podSpec: podTemplate.spec}
+
+# The driver and the executors have defaults, so each runs without a section of its own.
+- group: sparkoperator.k8s.io
+  kinds: [SparkApplication]
+  pods:
+    - {at: spec, <<: &driver {name: driver, podSpec: driver, labels: driver.labels}}
+    - {at: spec, <<: &executor {name: executor, podSpec: executor, labels: executor.labels}}
+- group: sparkoperator.k8s.io
+  kinds: [ScheduledSparkApplication]
+  pods: [{at: spec.template, <<: *driver}, {at: spec.template, <<: *executor}]
+- group: sparkoperator.k8s.io
+  kinds: [SparkConnect]
+  pods:
+    - {at: spec, name: server, podSpec: server.template.spec, needsContainers: true}
+    - {at: spec, name: executor, podSpec: executor.template.spec, needsContainers: true}
+
+- group: serving.kserve.io
+  kinds: [InferenceService]
+  pods:
+    - {at: spec.predictor, name: predictor, labels: labels}
+    - {at: spec.predictor.workerSpec, name: worker, labels: labels}
+    - {at: spec.transformer, name: transformer, labels: labels}
+    - {at: spec.explainer, name: explainer, labels: labels}
+    - {at: spec.canary.*.predictor, name: canary, nameFrom: name, labels: labels}
+    - {at: spec.canary.*.predictor.workerSpec, name: canary-worker, labels: labels}
+- {group: serving.kserve.io, kinds: [InferenceGraph], pods: [{at: spec}]}
+# A runtime starts no pod. What it says of placement is checked with each predictor that uses it.
+- {group: serving.kserve.io, kinds: [ServingRuntime, ClusterServingRuntime], pods: []}
+
+- group: gateway.envoyproxy.io
+  kinds: [EnvoyProxy]
+  pods:
+    - podSpec: spec.provider.kubernetes.envoyDeployment.pod
+      labels: spec.provider.kubernetes.envoyDeployment.pod.labels
+      patchedBy: spec.provider.kubernetes.envoyDeployment.patch
+    - {at: spec.provider.kubernetes.envoyDaemonSet, podSpec: pod, labels: pod.labels, patchedBy: patch, daemonSet: true}
+
+- group: argoproj.io
+  kinds: [EventBus]
+  pods:
+    - {at: spec.jetstream, name: jetstream, labels: metadata.labels}
+    - {at: spec.nats.native, name: nats, labels: metadata.labels}
+- group: argoproj.io
+  kinds: [EventSource, Sensor]
+  pods: [{at: spec, podSpec: template, labels: template.metadata.labels}]
+
+- group: elasticsearch.k8s.elastic.co
+  kinds: [Elasticsearch]
+  pods: [{at: spec.nodeSets.*, nameFrom: name, podSpec: podTemplate.spec}]
+- {group: kibana.k8s.elastic.co, kinds: [Kibana], pods: &elasticApp [{at: spec, podSpec: podTemplate.spec}]}
+- {group: apm.k8s.elastic.co, kinds: [ApmServer], pods: *elasticApp}
+- {group: logstash.k8s.elastic.co, kinds: [Logstash], pods: *elasticApp}
+- {group: enterprisesearch.k8s.elastic.co, kinds: [EnterpriseSearch], pods: *elasticApp}
+- {group: maps.k8s.elastic.co, kinds: [ElasticMapsServer], pods: *elasticApp}
+- {group: packageregistry.k8s.elastic.co, kinds: [PackageRegistry], pods: *elasticApp}
+- {group: autoops.k8s.elastic.co, kinds: [AutoOpsAgentPolicy], pods: *elasticApp}
+- group: beat.k8s.elastic.co
+  kinds: [Beat]
+  pods: &elasticAgent
+    - {at: spec.daemonSet, daemonSet: true, podSpec: podTemplate.spec}
+    - {at: spec.deployment, podSpec: podTemplate.spec}
+    - {at: spec.statefulSet, podSpec: podTemplate.spec}
+- {group: agent.k8s.elastic.co, kinds: [Agent], pods: *elasticAgent}
