@@ -2,6 +2,8 @@ package berth.view;
 
 import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Judged;
+import berth.compile.check.capacity.Capacity;
+import berth.compile.check.capacity.Seats;
 import berth.compile.resolve.Decision;
 import berth.compile.resolve.Decision.Outcome;
 import berth.compile.resolve.Placed;
@@ -54,9 +56,17 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
               Matrix.cell(verdict.fit(), style),
               Cell.plain(reason(i))));
     }
-    return text.append(
-            judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools)
-        .toString();
+    text.append(judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools);
+    Map<String, Seats> seats = seats();
+    Table counts = new Table();
+    seats.forEach(
+        (pool, count) ->
+            counts.add(List.of(Cell.plain("  " + pool), Cell.plain(count.toString()))));
+    return text.append(seats.isEmpty() ? "" : "\nseats\n" + counts).toString();
+  }
+
+  private Map<String, Seats> seats() {
+    return new Capacity(region.judged()).seats(judged);
   }
 
   private String title() {
@@ -157,6 +167,15 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
                   judged.verdicts().get(i).fit().id(),
                   Markdown.code(reason(i)))));
     }
+    Map<String, Seats> seats = seats();
+    text.append(
+        seats.isEmpty() ? "" : "\n" + Markdown.header(List.of("Pool", "Seats", "Limited by")));
+    seats.forEach(
+        (pool, count) ->
+            text.append(
+                Markdown.row(
+                    List.of(
+                        Markdown.code(pool), count.counts(), Markdown.code(count.limitedBy())))));
     return text.toString();
   }
 
@@ -182,13 +201,14 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     for (int i = 0; i < judged.verdicts().size(); i++) {
       reasons.put(pool(i).name(), reason(i));
     }
-    Map<String, Object> workload = outline(region, label, judged);
+    Map<String, Object> workload = outline(region, label, judged, seats());
     workload.putAll(Nodes.map("reasons", reasons, "values", values));
     return Nodes.map("region", region.name(), "workload", workload);
   }
 
-  /** A workload's final placement and verdicts, as JSON. */
-  static Map<String, Object> outline(RegionPlan region, String label, Judged judged) {
+  /** A workload's final placement, verdicts and seats, as JSON. */
+  static Map<String, Object> outline(
+      RegionPlan region, String label, Judged judged, Map<String, Seats> seats) {
     Placed placed = judged.placed();
     WorkloadId id = placed.workload().id();
     Placement placement = placed.placement();
@@ -196,18 +216,34 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     for (int i = 0; i < judged.verdicts().size(); i++) {
       verdicts.put(region.gating().pools().get(i).name(), judged.verdicts().get(i).fit().id());
     }
+    Map<String, Object> counts = Nodes.map();
+    seats.forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
     return Nodes.map(
-        "app", placed.app(),
-        "workload", label,
-        "kind", id.kind(),
-        "namespace", id.namespaceOrDefault(),
-        "name", id.name(),
-        "part", id.part(),
-        "roles", placed.platformRole().roles(),
-        "tolerations", placement.tolerations().stream().map(Toleration::toValue).toList(),
-        "nodeSelector", placement.nodeSelector(),
-        "requiredTerms", placement.required().toValue(),
-        "preferredTerms", placement.preferred().stream().map(Preference::toValue).toList(),
-        "pools", verdicts);
+        "app",
+        placed.app(),
+        "workload",
+        label,
+        "kind",
+        id.kind(),
+        "namespace",
+        id.namespaceOrDefault(),
+        "name",
+        id.name(),
+        "part",
+        id.part(),
+        "roles",
+        placed.platformRole().roles(),
+        "tolerations",
+        placement.tolerations().stream().map(Toleration::toValue).toList(),
+        "nodeSelector",
+        placement.nodeSelector(),
+        "requiredTerms",
+        placement.required().toValue(),
+        "preferredTerms",
+        placement.preferred().stream().map(Preference::toValue).toList(),
+        "pools",
+        verdicts,
+        "seats",
+        counts);
   }
 }

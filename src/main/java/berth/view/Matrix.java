@@ -3,6 +3,8 @@ package berth.view;
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Judged;
+import berth.compile.check.capacity.Capacity;
+import berth.compile.check.capacity.Seats;
 import berth.compile.resolve.RegionPool;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Verdict;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Which pools admit which workloads, region by region. */
 public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) implements Report {
@@ -29,11 +32,12 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
       List<Cell> header = new ArrayList<>(List.of(new Cell(region.name(), style::bold)));
       pools.forEach(pool -> header.add(new Cell(heading(pool), style::bold)));
       table.add(header);
+      Capacity capacity = new Capacity(region.judged());
       for (AppPlan app : apps(region)) {
         table.add(List.of(new Cell("  " + app.name(), style::bold)));
         List<String> labels = app.labels();
         for (int i = 0; i < labels.size(); i++) {
-          table.add(row("    " + labels.get(i), app.workloads().get(i), pools.size(), style));
+          table.add(row("    " + labels.get(i), app.workloads().get(i), pools, capacity, style));
         }
       }
       blocks.add(
@@ -44,24 +48,51 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     return String.join("\n", blocks);
   }
 
-  private static List<Cell> row(String label, Judged judged, int pools, Style style) {
+  private static List<Cell> row(
+      String label, Judged judged, List<RegionPool> pools, Capacity capacity, Style style) {
     boolean stranded =
         !judged.verdicts().isEmpty() && judged.verdicts().stream().noneMatch(Verdict::mayRun);
     List<Cell> row =
         new ArrayList<>(List.of(stranded ? new Cell(label, style::red) : Cell.plain(label)));
-    for (int i = 0; i < pools; i++) {
+    Map<String, Seats> seats = shownSeats(judged, capacity);
+    for (int i = 0; i < pools.size(); i++) {
       row.add(
           judged.verdicts().isEmpty()
               ? new Cell(UNSEEN, style::yellow)
-              : cell(judged.verdicts().get(i).fit(), style));
+              : withSeats(
+                  cell(judged.verdicts().get(i).fit(), style),
+                  seats.get(pools.get(i).name()),
+                  style));
     }
     if (stranded) {
       row.add(new Cell("no pool", style::red));
     }
-    if (pools == 0) {
+    if (pools.isEmpty()) {
       row.add(Cell.plain(changes(judged)));
     }
     return row;
+  }
+
+  /** A DaemonSet's one seat goes without saying, and a bound alone says too little. */
+  private static Map<String, Seats> shownSeats(Judged judged, Capacity capacity) {
+    Map<String, Seats> seats = capacity.seats(judged);
+    seats
+        .values()
+        .removeIf(
+            one ->
+                one.perNode().isEmpty()
+                    || (judged.placed().workload().isDaemon() && one.perNodeAtMost() > 0));
+    return seats;
+  }
+
+  private static Cell withSeats(Cell verdict, @Nullable Seats seats, Style style) {
+    if (seats == null) {
+      return verdict;
+    }
+    long least = seats.perNode().orElseThrow();
+    long most = seats.perNodeAtMost();
+    String text = verdict.text() + " (" + least + (least == most ? "" : "-" + most) + ")";
+    return new Cell(text, most == 0 ? style::red : verdict.paint());
   }
 
   static Cell cell(Fit fit, Style style) {
@@ -95,9 +126,12 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     }
     Set<Fit> fits = EnumSet.noneOf(Fit.class);
     boolean unseen = false;
+    boolean seated = false;
+    Capacity capacity = new Capacity(region.judged());
     for (AppPlan app : apps(region)) {
       for (Judged judged : app.workloads()) {
         unseen |= judged.verdicts().isEmpty();
+        seated = seated || !shownSeats(judged, capacity).isEmpty();
         judged.verdicts().forEach(verdict -> fits.add(verdict.fit()));
       }
     }
@@ -106,6 +140,9 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     }
     if (fits.contains(Fit.ASSUMED)) {
       lines.add("assumed: if a label that the pool does not declare matches");
+    }
+    if (seated) {
+      lines.add("(N): how many fit a node");
     }
     if (unseen) {
       lines.add(UNSEEN + ": berth cannot see these pods");
@@ -126,11 +163,12 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
       pools.forEach(pool -> header.add(Markdown.code(heading(pool))));
       header.addAll(pools.isEmpty() ? List.of("Changes") : List.of());
       text.append("### ").append(region.name()).append("\n\n").append(Markdown.header(header));
+      Capacity capacity = new Capacity(region.judged());
       for (AppPlan app : apps(region)) {
         List<String> labels = app.labels();
         for (int i = 0; i < labels.size(); i++) {
           List<String> cells = new ArrayList<>(List.of(app.name(), Markdown.code(labels.get(i))));
-          List<Cell> row = row("", app.workloads().get(i), pools.size(), Style.PLAIN);
+          List<Cell> row = row("", app.workloads().get(i), pools, capacity, Style.PLAIN);
           for (Cell cell : row.subList(1, header.size() - 1)) {
             cells.add(pools.isEmpty() ? Markdown.code(cell.text()) : cell.text());
           }
@@ -148,10 +186,12 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     List<Object> all = new ArrayList<>();
     for (RegionPlan region : regions) {
       List<Object> workloads = new ArrayList<>();
+      Capacity capacity = new Capacity(region.judged());
       for (AppPlan app : apps(region)) {
         List<String> labels = app.labels();
         for (int i = 0; i < labels.size(); i++) {
-          workloads.add(Explanation.outline(region, labels.get(i), app.workloads().get(i)));
+          Judged judged = app.workloads().get(i);
+          workloads.add(Explanation.outline(region, labels.get(i), judged, capacity.seats(judged)));
         }
       }
       all.add(

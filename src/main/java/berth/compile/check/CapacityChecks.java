@@ -1,8 +1,19 @@
 package berth.compile.check;
 
+import berth.compile.check.agents.AgentChecks;
+import berth.compile.check.capacity.Capacity;
+import berth.compile.check.capacity.FitCheck;
+
 /** Checks that pods fit their nodes, and that the node agents are there. */
 public final class CapacityChecks {
   private CapacityChecks() {}
 
-  public static void check(JudgedRegion region, Findings findings) {}
+  public static void check(JudgedRegion region, Findings findings) {
+    if (region.pools().isEmpty()) {
+      return;
+    }
+    Capacity capacity = new Capacity(region);
+    FitCheck.check(region, capacity, findings);
+    AgentChecks.check(region, capacity, findings);
+  }
 }

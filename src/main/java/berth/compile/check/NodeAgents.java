@@ -10,11 +10,20 @@ import berth.model.policy.Rule;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Selection;
 import berth.model.scheduling.SourcedSetting;
+import berth.model.workload.PlatformRole;
 import java.util.List;
 
 /** Warns when a rule takes a DaemonSet off some nodes in passing. */
 public final class NodeAgents {
   private NodeAgents() {}
+
+  /** Whether it is a DaemonSet that stays on its nodes. */
+  public static boolean isAgent(Judged judged) {
+    Placed placed = judged.placed();
+    return placed.workload().isDaemon()
+        && !placed.workload().isDormant()
+        && placed.platformRole() != PlatformRole.HOOK_PULLER;
+  }
 
   public static void check(Placed placed, Diagnostics diagnostics) {
     if (!placed.workload().isDaemon() || placed.platformRole().isPuller()) {

@@ -30,6 +30,7 @@ import java.util.TreeMap;
  *
  * @param selector what a rule's {@code pools} selects on, by key
  * @param waitsFor the apps whose pullers a gated pool waits for; empty for all of them
+ * @param startupTaints those that a new node has until some agent lifts them
  * @param shared whether a Policy declares it, rather than the region
  */
 public record Pool(
@@ -38,7 +39,10 @@ public record Pool(
     List<Requirement> selector,
     boolean gated,
     List<String> waitsFor,
+    PoolSize size,
+    OptionalInt minNodes,
     OptionalInt maxNodes,
+    List<Taint> startupTaints,
     boolean shared,
     Position position) {
 
@@ -58,6 +62,23 @@ public record Pool(
               "gated",
               new ScalarOr(CommonShapes.FLAG, new ListOf(KubernetesShapes.DNS_LABEL, false)),
               "Whether new nodes wait for the pullers, or the apps whose pullers they wait for.")
+          .optional(
+              "startupTaints",
+              new ListOf(KubernetesShapes.TAINT, true),
+              "The taints that a new node has until an agent lifts them.")
+          .optional(
+              "instanceType",
+              new ScalarOr(
+                  KubernetesShapes.PLAIN_NAME, new ListOf(KubernetesShapes.PLAIN_NAME, false)),
+              "The machine type, or several. The default is the label " + PoolSize.TYPE_LABEL + ".")
+          .optional(
+              "allocatable",
+              PoolSize.AMOUNTS,
+              "What a node has for pods, as measured. It replaces the estimate from the machine"
+                  + " type.")
+          .optional(
+              "reserved", PoolSize.AMOUNTS, "What the cloud's own DaemonSets take of each node.")
+          .optional("minNodes", new Shape.Whole(0, 1_000_000), "The fewest nodes that it has.")
           .optional("maxNodes", new Shape.Whole(0, 1_000_000), "The most nodes that it can have.")
           .agreeing(Pool::check);
 
@@ -70,23 +91,18 @@ public record Pool(
         selector.add(new Requirement(label.getKey(), Requirement.IN, label.getValue()));
       }
     }
-    List<Taint> taints = new ArrayList<>();
-    for (Node taint : node.get("taints").items()) {
-      taints.add(
-          new Taint(
-              taint.get("key").text(), taint.get("value").text(), taint.get("effect").text()));
-    }
     List<String> waitsFor = node.get("gated").texts();
     boolean gated = node.get("gated").isTrue() || !waitsFor.isEmpty();
     return new Pool(
         name.written(),
-        new Nodeset(labels, taints),
+        new Nodeset(labels, taints(node.get("taints"))),
         selector,
         gated,
         waitsFor,
-        node.get("maxNodes").isNull()
-            ? OptionalInt.empty()
-            : OptionalInt.of(Integer.parseInt(node.get("maxNodes").text())),
+        PoolSize.read(node, labels),
+        count(node.get("minNodes")),
+        count(node.get("maxNodes")),
+        taints(node.get("startupTaints")),
         shared,
         name.position());
   }
@@ -94,14 +110,29 @@ public record Pool(
   private static SortedMap<String, List<String>> labelsOf(Node node) {
     SortedMap<String, List<String>> labels = new TreeMap<>();
     for (Map.Entry<String, Node> label : node.get("labels").fields().entrySet()) {
-      Node value = label.getValue();
-      labels.put(
-          label.getKey(),
-          value instanceof Node.Sequence
-              ? value.texts().stream().distinct().sorted().toList()
-              : List.of(value.text()));
+      labels.put(label.getKey(), oneOrSeveral(label.getValue()));
     }
     return labels;
+  }
+
+  static List<String> oneOrSeveral(Node value) {
+    return value instanceof Node.Sequence
+        ? value.texts().stream().distinct().sorted().toList()
+        : List.of(value.text());
+  }
+
+  private static List<Taint> taints(Node list) {
+    List<Taint> taints = new ArrayList<>();
+    for (Node taint : list.items()) {
+      taints.add(
+          new Taint(
+              taint.get("key").text(), taint.get("value").text(), taint.get("effect").text()));
+    }
+    return taints;
+  }
+
+  private static OptionalInt count(Node number) {
+    return number.isNull() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(number.text()));
   }
 
   private static void check(Node node, Place place) {
@@ -127,8 +158,22 @@ public record Pool(
           "the pool's labels combine in more than " + Nodeset.MOST_COMBINATIONS + " ways",
           "Leave out the labels that nothing selects on.");
     }
+    if (count(node.get("minNodes")).orElse(0)
+        > count(node.get("maxNodes")).orElse(Integer.MAX_VALUE)) {
+      place.invalid(node.get("minNodes"), "`minNodes` is above `maxNodes`", "Correct one of them.");
+    }
+    List<String> types = labels.get(PoolSize.TYPE_LABEL);
+    Node named = node.get("instanceType");
+    if (types != null && named.isPresent() && !types.equals(oneOrSeveral(named))) {
+      place.invalid(
+          named,
+          "`instanceType` differs from the label " + PoolSize.TYPE_LABEL,
+          "Remove it: the label is its default.");
+    }
     Set<String> seen = new HashSet<>();
-    for (Node taint : node.get("taints").items()) {
+    List<Node> taints = new ArrayList<>(node.get("taints").items());
+    taints.addAll(node.get("startupTaints").items());
+    for (Node taint : taints) {
       if (!seen.add(taint.get("key").text() + ":" + taint.get("effect").text())) {
         place.invalid(taint, "a node cannot have two taints with one key and effect", "Keep one.");
       }

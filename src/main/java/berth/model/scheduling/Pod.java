@@ -1,7 +1,6 @@
 package berth.model.scheduling;
 
 import berth.yaml.Node;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +16,30 @@ import java.util.TreeSet;
  * @param nodeName set when the pod bypasses the scheduler
  * @param extendedResources such as {@code nvidia.com/gpu}
  * @param spec its PodSpec before any policy; empty where berth knows only its placement
+ * @param partial whether values that berth cannot read may add to the spec
  */
 public record Pod(
     boolean daemon,
     boolean hostNetwork,
     String nodeName,
     SortedSet<String> extendedResources,
-    Optional<Node> spec) {
+    Optional<Node> spec,
+    boolean partial) {
   private static final String NODE = "node.kubernetes.io/";
+
+  public Pod(
+      boolean daemon,
+      boolean hostNetwork,
+      String nodeName,
+      SortedSet<String> extendedResources,
+      Optional<Node> spec) {
+    this(daemon, hostNetwork, nodeName, extendedResources, spec, false);
+  }
+
+  /** The same pod, with this for its spec. */
+  public Pod withSpec(Node known, boolean mayGrow) {
+    return new Pod(daemon, hostNetwork, nodeName, extendedResources, Optional.of(known), mayGrow);
+  }
 
   public static Pod plain(boolean daemon) {
     return new Pod(daemon, false, "", new TreeSet<>(), Optional.empty());
@@ -51,19 +66,14 @@ public record Pod(
     SortedSet<String> names = new TreeSet<>();
     for (Map.Entry<String, Node> entry : quantities.fields().entrySet()) {
       String name = entry.getKey();
-      if (name.contains("/") && !name.contains("kubernetes.io/") && isQuantity(entry.getValue())) {
+      if (Quantities.isExtended(name)
+          && Quantities.parse(entry.getValue())
+              .filter(amount -> amount.signum() >= 0)
+              .isPresent()) {
         names.add(name);
       }
     }
     return names;
-  }
-
-  private static boolean isQuantity(Node amount) {
-    try {
-      return Quantity.parse(amount.text()).getNumericalAmount().signum() >= 0;
-    } catch (IllegalArgumentException | ArithmeticException e) {
-      return false;
-    }
   }
 
   /** What the DaemonSet controller and the admission plugins add to the pod's own tolerations. */

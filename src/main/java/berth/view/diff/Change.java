@@ -1,5 +1,6 @@
 package berth.view.diff;
 
+import berth.compile.check.capacity.Seats;
 import berth.model.scheduling.Setting;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +81,7 @@ sealed interface Change {
     }
   }
 
-  /** Gained and lost are labels and taints, as in "label disk=ssd". */
+  /** Gained and lost are labels, taints and sizes, as in "label disk=ssd". */
   record Pool(String name, Status status, List<String> gained, List<String> lost)
       implements Change {
     @Override
@@ -111,6 +112,25 @@ sealed interface Change {
       return true;
     }
   }
+
+  /** A DaemonSet no longer runs on pools that are still there. */
+  record AgentLeaves(String app, String agent, List<String> pools) implements Change {
+    @Override
+    public boolean isAlert() {
+      return true;
+    }
+  }
+
+  /** The workloads of one app of which more or fewer fit. */
+  record Seating(String app, List<SeatChange> seats) implements Change {
+    @Override
+    public boolean isAlert() {
+      return false;
+    }
+  }
+
+  /** One workload's seats on one pool. */
+  record SeatChange(String workload, String pool, Seats before, Seats after) {}
 
   /** The settings of the generated Argo CD or Flux objects, as in "prune=true". */
   record Sync(Status status, List<String> gained, List<String> lost) implements Change {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A workload as one revision deploys it.
@@ -62,6 +63,16 @@ record Deployed(
       }
     }
     return judged.verdicts().isEmpty() ? Optional.empty() : Optional.of(names);
+  }
+
+  List<String> poolsWhere(Predicate<Verdict> wanted) {
+    List<String> names = new ArrayList<>();
+    for (int i = 0; i < judged.verdicts().size(); i++) {
+      if (wanted.test(judged.verdicts().get(i))) {
+        names.add(region.gating().pools().get(i).name());
+      }
+    }
+    return names;
   }
 
   /** Whether berth has only the object of its release, and not its own. */

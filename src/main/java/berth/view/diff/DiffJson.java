@@ -1,5 +1,6 @@
 package berth.view.diff;
 
+import berth.view.SeatData;
 import berth.yaml.Nodes;
 import java.util.List;
 import java.util.Locale;
@@ -63,6 +64,24 @@ final class DiffJson {
           taints.lost());
     } else if (change instanceof Change.GateCloses gate) {
       return gateCloses(gate);
+    } else if (change instanceof Change.AgentLeaves agent) {
+      return Nodes.map(
+          "type",
+          "agent-leaves",
+          "app",
+          agent.app(),
+          "agent",
+          agent.agent(),
+          "pools",
+          agent.pools());
+    } else if (change instanceof Change.Seating seating) {
+      return Nodes.map(
+          "type",
+          "seats",
+          "app",
+          seating.app(),
+          "seats",
+          seating.seats().stream().map(DiffJson::seats).toList());
     } else if (change instanceof Change.Sync sync) {
       return withLists(
           Nodes.map("type", "sync", "status", id(sync.status())), sync.gained(), sync.lost());
@@ -76,6 +95,14 @@ final class DiffJson {
     json.put("gained", gained);
     json.put("lost", lost);
     return json;
+  }
+
+  private static Map<String, Object> seats(Change.SeatChange change) {
+    return Nodes.map(
+        "workload", change.workload(),
+        "pool", change.pool(),
+        "before", SeatData.of(change.before()),
+        "after", SeatData.of(change.after()));
   }
 
   private static Map<String, Object> gateCloses(Change.GateCloses gate) {

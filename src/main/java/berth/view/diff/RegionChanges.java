@@ -2,10 +2,16 @@ package berth.view.diff;
 
 import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
+import berth.compile.check.NodeAgents;
+import berth.compile.check.capacity.Capacity;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.RegionPool;
+import berth.model.policy.Pool;
+import berth.model.policy.PoolSize;
 import berth.model.policy.Sync;
+import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Taint;
+import berth.model.scheduling.Verdict;
 import berth.view.diff.Change.Status;
 import berth.view.diff.Rollout.Effect;
 import java.util.ArrayList;
@@ -15,20 +21,32 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Compares the two plans of one region. */
 final class RegionChanges {
   private final Status whenNew;
   private final List<Change> changes = new ArrayList<>();
 
-  private RegionChanges(Status whenNew) {
+  private final Optional<SeatChanges> seats;
+
+  private RegionChanges(Status whenNew, Optional<SeatChanges> seats) {
+    this.seats = seats;
     this.whenNew = whenNew;
   }
 
   /** {@code whenNew} is the status of what only the new plan has. */
   static List<Change> between(
       Optional<RegionPlan> before, Optional<RegionPlan> after, Status whenNew) {
-    RegionChanges region = new RegionChanges(whenNew);
+    RegionChanges region =
+        new RegionChanges(
+            whenNew,
+            before.flatMap(
+                was ->
+                    after.map(
+                        is ->
+                            new SeatChanges(
+                                new Capacity(was.judged()), new Capacity(is.judged())))));
     Lists.pair(charts(before), charts(after), region::compareChart);
     Lists.pair(apps(before), apps(after), region::compareApp);
     if (after.isPresent()) {
@@ -91,6 +109,7 @@ final class RegionChanges {
     }
     if (after.isPresent()) {
       Map<List<Object>, Deployed> old = before.orElse(Map.of());
+      List<Change.SeatChange> seating = new ArrayList<>();
       Lists.pair(
           old,
           after.get(),
@@ -100,7 +119,14 @@ final class RegionChanges {
                     ? name(was.orElseThrow(), after.get().values())
                     : was.isEmpty() ? name(is.get(), old.values()) : is.get().label();
             compareWorkload(app, name, was, is);
+            if (was.isPresent() && is.isPresent()) {
+              checkAgent(was.get(), is.get());
+              seating.addAll(seats.orElseThrow().of(was.get(), is.get()));
+            }
           });
+      if (!seating.isEmpty()) {
+        changes.add(new Change.Seating(app, seating));
+      }
     }
   }
 
@@ -128,6 +154,17 @@ final class RegionChanges {
       changes.add(
           new Change.Workloads(
               app, List.of(name), status, gained, lost, poolsBefore, poolsAfter, rollout));
+    }
+  }
+
+  private void checkAgent(Deployed before, Deployed after) {
+    if (!NodeAgents.isAgent(before.judged())) {
+      return;
+    }
+    List<String> lost = after.poolsWhere(verdict -> !verdict.mayRun());
+    lost.retainAll(before.poolsWhere(Verdict::mayRun));
+    if (!lost.isEmpty()) {
+      changes.add(new Change.AgentLeaves(after.app().name(), after.label(), lost));
     }
   }
 
@@ -192,11 +229,33 @@ final class RegionChanges {
         .forEach(
             (key, values) -> values.forEach(value -> traits.add("label " + key + "=" + value)));
     pool.open().taints().forEach(taint -> traits.add("taint " + taint));
+    Pool declared = pool.declared();
+    if (!declared.nodes().labels().containsKey(PoolSize.TYPE_LABEL)) {
+      declared.size().instanceTypes().forEach(type -> traits.add("instanceType " + type));
+    }
+    declared
+        .size()
+        .allocatable()
+        .forEach(
+            (name, amount) ->
+                traits.add("allocatable " + name + "=" + Quantities.format(name, amount)));
+    declared
+        .size()
+        .reserved()
+        .forEach(
+            (name, amount) ->
+                traits.add("reserved " + name + "=" + Quantities.format(name, amount)));
+    declared.minNodes().ifPresent(count -> traits.add("minNodes " + count));
+    declared.maxNodes().ifPresent(count -> traits.add("maxNodes " + count));
     return traits;
   }
 
   private static List<String> startupTaints(RegionPool pool) {
-    return pool.gateTaints().stream().map(Taint::toString).sorted().toList();
+    return Stream.concat(pool.gateTaints().stream(), pool.declared().startupTaints().stream())
+        .map(Taint::toString)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private void compareSync(Optional<Sync> before, Optional<Sync> after) {

@@ -121,6 +121,16 @@ record Wording(Diff diff, UnaryOperator<String> quote) {
               : ", since a node that still registers with an old one may never open");
     } else if (change instanceof Change.GateCloses gate) {
       return gate(gate, most);
+    } else if (change instanceof Change.AgentLeaves agent) {
+      return "the node agent "
+          + quote.apply(agent.agent())
+          + " in "
+          + quote.apply(agent.app())
+          + " loses "
+          + (agent.pools().size() == 1 ? "pool " : "pools ")
+          + names(agent.pools(), most);
+    } else if (change instanceof Change.Seating seating) {
+      return quote.apply(seating.app()) + ": seats change";
     } else if (change instanceof Change.Sync sync) {
       return "sync objects" + state(sync.status());
     }
@@ -172,8 +182,20 @@ record Wording(Diff diff, UnaryOperator<String> quote) {
       return marked(taints.gained(), taints.lost(), quote);
     } else if (change instanceof Change.Sync sync) {
       return marked(sync.gained(), sync.lost(), quote);
+    } else if (change instanceof Change.Seating seating) {
+      return seating.seats().stream().map(one -> new Line(Mark.NOTE, seats(one))).toList();
     }
     return List.of();
+  }
+
+  private String seats(Change.SeatChange change) {
+    return "%s on %s: %s -> %s, limited by %s"
+        .formatted(
+            quote.apply(change.workload()),
+            quote.apply(change.pool()),
+            change.before().counts(),
+            change.after().counts(),
+            quote.apply(change.after().limitedBy()));
   }
 
   private static <T> List<Line> marked(List<T> gained, List<T> lost, Function<T, String> word) {

@@ -40,6 +40,9 @@ final class GroupOverrides {
   /** For each entry that matters, the places that it sets. */
   private final Map<String, Set<List<String>>> places = new TreeMap<>();
 
+  /** The entries that bear on placement, or that a rule names. */
+  private final Set<String> placing = new HashSet<>();
+
   private final List<List<String>> combinations;
 
   GroupOverrides(HubValues values, ChartVersion version, Spawner spawner, Survey survey) {
@@ -51,7 +54,12 @@ final class GroupOverrides {
       String key = entry.getKey();
       IgnoredOverrides.warn(entry.getValue(), OVERRIDE, ORIGIN + key, values, survey);
       boolean named = isNamed(key, survey);
-      if (named || spawner.changesPlacement(entry.getValue().get(OVERRIDE))) {
+      Node override = entry.getValue().get(OVERRIDE);
+      survey.diagnostics().addAll(spawner.with(override, ORIGIN + key).invalidAmounts());
+      if (named || spawner.changesPlacement(override)) {
+        placing.add(key);
+      }
+      if (placing.contains(key) || Spawner.changesResources(override)) {
         places.put(key, placesOf(key, named));
         for (String group : entry.getValue().get("groups").texts()) {
           byGroup.computeIfAbsent(group, unused -> new ArrayList<>()).add(key);
@@ -141,6 +149,11 @@ final class GroupOverrides {
    */
   List<List<String>> combinations() {
     return combinations;
+  }
+
+  /** Without the entries that change only resources. */
+  List<String> placing(List<String> keys) {
+    return keys.stream().filter(placing::contains).toList();
   }
 
   Spawner apply(Spawner spawner, List<String> keys) {

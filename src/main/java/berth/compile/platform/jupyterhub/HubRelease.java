@@ -4,6 +4,7 @@ import berth.compile.platform.Carrier;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
 import berth.load.Release;
+import berth.load.UnreadValues;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Profile;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The workloads that a release of the chart will have, worked out from its values. */
 final class HubRelease {
@@ -26,8 +28,16 @@ final class HubRelease {
   private HubRelease(Release release) {
     Node object = release.manifest().node();
     this.release = release;
-    this.values = HubValues.overDefaults(release.values(), object.position());
+    HubValues read = HubValues.overDefaults(release.values(), object.position());
+    this.values =
+        release.unread().stream().anyMatch(HubRelease::maySetResources) ? read.asPartial() : read;
     this.none = new Node.Missing(object.position());
+  }
+
+  private static boolean maySetResources(UnreadValues other) {
+    List<String> path = other.sets().segments();
+    return path.size() < 3
+        || Stream.of("resources", "cpu", "memory", "extraResource").anyMatch(path::contains);
   }
 
   static List<Carrier> carriers(Release release, Survey survey) {
@@ -126,7 +136,9 @@ final class HubRelease {
             labels,
             component.platformRole(),
             Profile.NONE,
-            Optional.of(Pod.plain(component.platformRole().isPuller())),
+            Optional.of(
+                Pod.plain(component.platformRole().isPuller())
+                    .withSpec(new ComponentSpec(values).of(component), values.mayHideResources())),
             given,
             values.holder());
     return isScaledToZero(component) ? workload.dormant() : workload;

@@ -21,9 +21,23 @@ import java.util.TreeMap;
  * The chart's values, and the placement that its templates make of them.
  *
  * @param holder the object that has them, to point at where a value has no line of its own
+ * @param partial whether the release has more values, which berth cannot read
  */
-record HubValues(Node values, Node defaults, Position holder) {
+record HubValues(Node values, Node defaults, Position holder, boolean partial) {
   static final String ORIGIN = "the chart's values";
+
+  HubValues(Node values, Node defaults, Position holder) {
+    this(values, defaults, holder, false);
+  }
+
+  HubValues asPartial() {
+    return new HubValues(values, defaults, holder, true);
+  }
+
+  /** Whether values that berth cannot read may set the pods' resources. */
+  boolean mayHideResources() {
+    return partial || areUnread() || !get("hub.existingSecret").text().isEmpty();
+  }
 
   /** Values that Helm has merged with the defaults already. */
   static HubValues complete(Node values, Position holder) {

@@ -1,5 +1,7 @@
 package berth.compile.platform.jupyterhub;
 
+import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
@@ -20,7 +22,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** KubeSpawner's traits that decide a pod's placement, as overrides change them one by one. */
+/** KubeSpawner's traits that decide where a pod runs, as overrides change them one by one. */
 final class Spawner {
   private static final String TOLERATIONS = "tolerations";
   private static final String SELECTOR = "node_selector";
@@ -28,27 +30,51 @@ final class Spawner {
   private static final String PREFERRED = "node_affinity_preferred";
 
   /** Replaces whole fields of the pod, after all else. */
-  private static final String POD_CONFIG = "extra_pod_config";
+  static final String POD_CONFIG = "extra_pod_config";
 
-  private static final String LIMITS = "extra_resource_limits";
-  private static final String GUARANTEES = "extra_resource_guarantees";
-  private static final String CONTAINER_CONFIG = "extra_container_config";
+  static final String LIMITS = "extra_resource_limits";
+  static final String GUARANTEES = "extra_resource_guarantees";
+  static final String CONTAINER_CONFIG = "extra_container_config";
 
   /** The traits, as an override names them. */
   static final List<String> PLACEMENT_TRAITS =
       List.of(TOLERATIONS, SELECTOR, REQUIRED, PREFERRED, POD_CONFIG);
 
-  /** With those that ask for resources, such as a GPU. */
-  static final List<String> TRAITS =
-      Stream.concat(PLACEMENT_TRAITS.stream(), Stream.of(LIMITS, GUARANTEES, CONTAINER_CONFIG))
+  /** The traits that decide what a pod asks of its node. */
+  static final List<String> RESOURCE_TRAITS =
+      Stream.concat(
+              SpawnedSpec.AMOUNTS.stream(),
+              Stream.of(
+                  LIMITS,
+                  GUARANTEES,
+                  SpawnedSpec.EXTRA_CONTAINERS,
+                  SpawnedSpec.INIT_CONTAINERS,
+                  SpawnedSpec.VOLUMES,
+                  SpawnedSpec.STORAGE_CLASS))
           .toList();
 
+  static final List<String> TRAITS =
+      Stream.of(PLACEMENT_TRAITS, RESOURCE_TRAITS, List.of(CONTAINER_CONFIG))
+          .flatMap(List::stream)
+          .toList();
+
+  /** These are dicts from the start; the others only once they are given as one. */
+  private static final List<String> DICTS =
+      List.of(SELECTOR, POD_CONFIG, LIMITS, GUARANTEES, CONTAINER_CONFIG);
+
   private static final Map<String, String> CHART_VALUES =
-      Map.of(
-          SELECTOR, "singleuser.nodeSelector",
-          POD_CONFIG, "singleuser.extraPodConfig",
-          LIMITS, "singleuser.extraResource.limits",
-          GUARANTEES, "singleuser.extraResource.guarantees");
+      Map.ofEntries(
+          Map.entry(SELECTOR, "singleuser.nodeSelector"),
+          Map.entry(POD_CONFIG, "singleuser.extraPodConfig"),
+          Map.entry(LIMITS, "singleuser.extraResource.limits"),
+          Map.entry(GUARANTEES, "singleuser.extraResource.guarantees"),
+          Map.entry("cpu_guarantee", "singleuser.cpu.guarantee"),
+          Map.entry("cpu_limit", "singleuser.cpu.limit"),
+          Map.entry("mem_guarantee", "singleuser.memory.guarantee"),
+          Map.entry("mem_limit", "singleuser.memory.limit"),
+          Map.entry(SpawnedSpec.EXTRA_CONTAINERS, "singleuser.extraContainers"),
+          Map.entry(SpawnedSpec.INIT_CONTAINERS, "singleuser.initContainers"),
+          Map.entry(SpawnedSpec.STORAGE_CLASS, "singleuser.storage.dynamic.storageClass"));
 
   private static final Map<String, String> PYTHON_NAMES =
       Map.of(
@@ -78,9 +104,18 @@ final class Spawner {
   static Spawner of(HubValues values, ChartVersion version) {
     Node chart = new Node.Missing(values.holder());
     for (Map.Entry<String, String> value : CHART_VALUES.entrySet()) {
-      chart = Nodes.with(chart, Pointer.of(value.getKey()), values.get(value.getValue()));
+      Node given = values.get(value.getValue());
+      if (given.isPresent()) {
+        chart = Nodes.with(chart, Pointer.of(value.getKey()), given);
+      }
+    }
+    // The chart sets KubeSpawner's traits, which outrank those of its base class.
+    Node inherited = new Node.Missing(values.holder());
+    for (String name : SpawnedSpec.AMOUNTS) {
+      inherited = Nodes.with(inherited, Pointer.of(name), values.get("hub.config.Spawner." + name));
     }
     return new Spawner(values, version, Map.of(), List.of())
+        .with(new Layer(inherited, "hub.config"), false)
         .with(new Layer(chart, HubValues.ORIGIN), false)
         .with(new Layer(values.get("hub.config.KubeSpawner"), "hub.config"), false);
   }
@@ -99,6 +134,33 @@ final class Spawner {
         || PLACEMENT_TRAITS.stream().anyMatch(trait -> override.get(trait).isPresent());
   }
 
+  /** Whether an override bears on what the pod asks of its node. */
+  static boolean changesResources(Node override) {
+    return RESOURCE_TRAITS.stream()
+        .anyMatch(trait -> !(override.get(trait) instanceof Node.Missing));
+  }
+
+  /** An error for each amount, as it was last set, with which a spawn fails. */
+  List<Diagnostic> invalidAmounts() {
+    List<Diagnostic> errors = new ArrayList<>();
+    for (String name : SpawnedSpec.AMOUNTS) {
+      if (!SpawnedSpec.isValid(name, trait(name))) {
+        String origin = layerOf(Pointer.of(name)).origin();
+        String written = origin.equals(HubValues.ORIGIN) ? CHART_VALUES.get(name) : name;
+        errors.add(
+            Diagnostic.of(
+                Code.INVALID_POD,
+                values.locate(trait(name).position()),
+                "KubeSpawner would refuse the `" + written + "` of " + origin,
+                name.startsWith("mem")
+                    ? "Write a number of bytes without quotes, or one with K, M, G or T, which are"
+                        + " powers of 1024: 4G."
+                    : "Write a number of cores, without quotes or a unit: 0.5."));
+      }
+    }
+    return errors;
+  }
+
   /** With the override of a group, a profile or a choice. */
   Spawner with(Node override, String origin) {
     return with(new Layer(override, origin), version.mergesOverrides());
@@ -108,11 +170,9 @@ final class Spawner {
     Map<String, Node> next = new TreeMap<>(traits);
     for (String name : TRAITS) {
       Node value = layer.traits().get(name);
-      // These are dicts from the start; the others only once they are given as one.
-      boolean isDict =
-          trait(name) instanceof Node.Mapping
-              || !List.of(TOLERATIONS, REQUIRED, PREFERRED).contains(name);
-      if (value.isPresent()) {
+      boolean isDict = trait(name) instanceof Node.Mapping || DICTS.contains(name);
+      if (value.isPresent()
+          || (SpawnedSpec.AMOUNTS.contains(name) && !(value instanceof Node.Missing))) {
         next.put(name, merging && isDict ? merged(trait(name), value) : value);
       }
     }
@@ -252,18 +312,31 @@ final class Spawner {
         .anyMatch(one -> one.setting().toString().matches("(?s).*\\{\\w+}.*"));
   }
 
-  Pod pod() {
+  /** {@code sized}: whether berth can tell what the pod asks for. */
+  Pod pod(boolean sized) {
     Node whole = trait(CONTAINER_CONFIG).get("resources");
     SortedSet<String> resources =
         Pod.extendedResources(whole.isPresent() ? whole.get("limits") : trait(LIMITS));
     resources.addAll(
         Pod.extendedResources(whole.isPresent() ? whole.get("requests") : trait(GUARANTEES)));
     Node config = trait(POD_CONFIG);
-    return new Pod(
-        false,
-        false,
-        config.get("nodeName").textOr(config.get("node_name").text()),
-        resources,
-        Optional.empty());
+    Pod pod =
+        new Pod(
+            false,
+            false,
+            config.get("nodeName").textOr(config.get("node_name").text()),
+            resources,
+            Optional.empty());
+    Node spec =
+        new SpawnedSpec(values, this::trait)
+            .build(
+                !traits.containsKey(SpawnedSpec.INIT_CONTAINERS)
+                    || layerOf(Pointer.of(SpawnedSpec.INIT_CONTAINERS))
+                        .origin()
+                        .equals(HubValues.ORIGIN));
+    for (String list : sized ? List.<String>of() : List.of("containers", "initContainers")) {
+      spec = Nodes.with(spec, Pointer.of(list), new Node.Missing(values.holder()));
+    }
+    return pod.withSpec(spec, values.mayHideResources());
   }
 }

@@ -17,23 +17,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The sorts of pod that one hub spawns: the default, and each profile with each combination of the
- * choices that matter to placement; and all those again for users whose groups change placement.
+ * choices that matter to placement or resources; and all those again for users whose groups change
+ * either.
  */
 final class UserServers {
   static final String KIND = "UserServer";
 
-  /** Some choices, by option, and the pod that they give. An option left out has another choice. */
-  record Variant(Map<String, String> choices, Workload workload) {}
+  /**
+   * Some choices, by option, and the pod that they give. An option left out has another choice.
+   *
+   * @param placing the choices without those that change only resources
+   */
+  record Variant(Map<String, String> choices, Map<String, String> placing, Workload workload) {}
 
   /**
    * A profile. Its variants with more choices come first.
    *
    * @param displayName set when the hub must derive the slug itself
    */
-  record Offer(String slug, String displayName, List<Variant> variants) {}
+  record Offer(String slug, String displayName, List<Variant> variants) {
+    /** The fewest variants that tell apart the pods whose edits differ. */
+    List<Variant> distinctBy(Function<Workload, Object> edit) {
+      Map<Map<String, String>, Variant> merged = new LinkedHashMap<>();
+      for (Variant one : variants) {
+        Variant first =
+            merged.putIfAbsent(
+                one.placing(), new Variant(one.placing(), one.placing(), one.workload()));
+        if (first != null && !edit.apply(first.workload()).equals(edit.apply(one.workload()))) {
+          return variants;
+        }
+      }
+      return List.copyOf(merged.values());
+    }
+  }
 
   /**
    * The pods of the users who get these entries of {@code group_overrides}.
@@ -48,6 +70,8 @@ final class UserServers {
   private final Map<String, String> labels;
   private final Survey survey;
   private final boolean fullySeen;
+  private final boolean sizedByCode;
+  private final GroupOverrides groups;
   private final List<Audience> audiences = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
 
@@ -71,8 +95,10 @@ final class UserServers {
     Survey own = apart();
     UnseenConfig.check(values, own);
     Spawner spawner = Spawner.of(values, version);
+    own.diagnostics().addAll(spawner.invalidAmounts());
+    this.sizedByCode = setsResourcesInCode(values);
+    this.groups = new GroupOverrides(values, version, spawner, own);
     addAudience(List.of(), spawner, own);
-    GroupOverrides groups = new GroupOverrides(values, version, spawner, own);
     for (List<String> overrides : groups.combinations()) {
       addAudience(overrides, groups.apply(spawner, overrides), apart());
     }
@@ -82,11 +108,24 @@ final class UserServers {
         version.isKnown() && found.stream().noneMatch(one -> one.code() == Code.UNSEEN_PLACEMENT);
   }
 
+  private static boolean setsResourcesInCode(HubValues values) {
+    String code =
+        values.get("hub.extraConfig").value() + " " + values.get("hub.extraFiles").value();
+    return Stream.concat(
+            SpawnedSpec.AMOUNTS.stream(), Stream.of(Spawner.LIMITS, Spawner.GUARANTEES))
+        .filter(code::contains)
+        .anyMatch(
+            trait ->
+                Pattern.compile(trait + "(['\"]]?\\s*[:,=]|\\s*[-+*/]?=[^=]|\\.update)")
+                    .matcher(code)
+                    .find());
+  }
+
   private void addAudience(List<String> overrides, Spawner spawner, Survey reporting) {
     Node configured = values.get("hub.config.KubeSpawner.profile_list");
     List<Node> profiles =
         Spawner.items(configured.isPresent() ? configured : values.get("singleuser.profileList"));
-    Workload plain = workload(overrides, "", new Draft(Map.of(), spawner));
+    Workload plain = workload(overrides, "", Draft.of(spawner), true);
     // Where there are profiles, a spawn that names none gets the default one.
     if (!profiles.isEmpty() && !UnseenConfig.mayChangeProfiles(values)) {
       plain = plain.dormant();
@@ -112,34 +151,38 @@ final class UserServers {
 
   private Offer offer(
       List<String> overrides, String slug, Node profile, Spawner spawner, Choices chooser) {
-    List<Draft> drafts = List.of(new Draft(Map.of(), chooser.apply(spawner, profile, slug)));
-    for (Map.Entry<String, Node> option :
-        values.asTheHubReads(profile.get("profile_options")).entrySet()) {
-      drafts = chooser.branch(drafts, slug, option.getKey(), option.getValue());
-    }
+    Optional<List<Draft>> sized = chooser.bySize(spawner, slug, profile);
+    List<Draft> drafts = sized.orElseGet(() -> chooser.byPlacement(spawner, slug, profile));
     List<Variant> variants = new ArrayList<>();
     for (Draft draft : drafts) {
-      variants.add(new Variant(draft.choices(), workload(overrides, slug, draft)));
+      variants.add(
+          new Variant(
+              draft.choices(),
+              draft.placing(),
+              workload(overrides, slug, draft, sized.isPresent())));
     }
     String displayName = profile.get("display_name").text();
     boolean certain = profile.get("slug").isPresent() || Slugs.isCertain(displayName);
     return new Offer(slug, certain ? "" : displayName, variants);
   }
 
-  private Workload workload(List<String> overrides, String slug, Draft draft) {
+  private static List<String> names(
+      List<String> overrides, String slug, Map<String, String> choices, String choicePrefix) {
     List<String> names = new ArrayList<>();
     overrides.forEach(key -> names.add(GroupOverrides.NAME + key));
     if (!slug.isEmpty()) {
       names.add(slug);
     }
-    List<String> part = new ArrayList<>(names);
-    draft
-        .choices()
-        .forEach(
-            (option, choice) -> {
-              names.add(slug + "/" + option + "=" + choice);
-              part.add(option + "=" + choice);
-            });
+    choices.forEach((option, choice) -> names.add(choicePrefix + option + "=" + choice));
+    return names;
+  }
+
+  private WorkloadId idOf(List<String> overrides, String slug, Map<String, String> choices) {
+    return new WorkloadId(
+        KIND, id.namespace(), id.name(), String.join("/", names(overrides, slug, choices, "")));
+  }
+
+  private Workload workload(List<String> overrides, String slug, Draft draft, boolean sized) {
     List<SourcedSetting> given = values.located(draft.spawner().given());
     Map<String, String> chosen = new TreeMap<>();
     for (SourcedSetting one : given) {
@@ -154,16 +197,23 @@ final class UserServers {
     boolean typedIn =
         draft.choices().containsValue("unlisted_choice")
             && given.stream().anyMatch(one -> one.setting().toString().contains("{value}"));
-    return new Workload(
-        new WorkloadId(KIND, id.namespace(), id.name(), String.join("/", part)),
-        labels,
-        PlatformRole.USER_SERVER,
-        new Profile(names, chosen),
-        typedIn || draft.spawner().variesByUser()
-            ? Optional.empty()
-            : Optional.of(draft.spawner().pod()),
-        given,
-        values.holder());
+    List<String> placing = groups.placing(overrides);
+    Workload workload =
+        new Workload(
+            idOf(overrides, slug, draft.choices()),
+            labels,
+            PlatformRole.USER_SERVER,
+            new Profile(names(placing, slug, draft.placing(), slug + "/"), chosen),
+            typedIn || draft.spawner().variesByUser()
+                ? Optional.empty()
+                : Optional.of(draft.spawner().pod(sized && !sizedByCode)),
+            given,
+            values.holder());
+    // A rule that names a profile's pod means it in every size.
+    WorkloadId anySize = idOf(placing, slug, draft.placing());
+    return anySize.equals(workload.id())
+        ? workload
+        : workload.within(List.of(anySize), labels, given, values.holder());
   }
 
   /** The default comes first. */

@@ -1,4 +1,4 @@
-# The chart's defaults that bear on placement.
+# The chart's defaults that bear on where its pods run.
 prePuller:
   hook: {enabled: true}
   continuous: {enabled: true}
@@ -17,3 +17,7 @@ scheduling:
     tolerations:
       - {key: hub.jupyter.org/dedicated, operator: Equal, value: user, effect: NoSchedule}
       - {key: hub.jupyter.org_dedicated, operator: Equal, value: user, effect: NoSchedule}
+singleuser:
+  memory: {guarantee: 1G}
+  cloudMetadata: {blockWithIptables: true}
+  storage: {type: dynamic}

@@ -1,0 +1,66 @@
+package berth.compile.check.capacity;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * What one sort of node has left for a pod.
+ *
+ * @param type its machine type; empty if the pool names none
+ * @param allocatable by resource, where that is known
+ * @param taken by the pool's {@code reserved} and by DaemonSets
+ * @param whole false if some DaemonSet may take more than berth sees
+ */
+record NodeRoom(
+    String type, Map<String, Span> allocatable, Map<String, Span> taken, boolean whole) {
+  Span taken(String resource) {
+    return taken.getOrDefault(resource, Span.ZERO);
+  }
+
+  Optional<Span> left(String resource) {
+    return Optional.ofNullable(allocatable.get(resource)).map(all -> all.minus(taken(resource)));
+  }
+
+  /** How many such pods fit, by each resource of which the node's amount is known. */
+  SortedMap<String, Span> copies(Demand demand) {
+    SortedMap<String, Span> copies = new TreeMap<>();
+    for (Map.Entry<String, Long> request : demand.requests().entrySet()) {
+      long each = request.getValue();
+      left(request.getKey())
+          .ifPresent(
+              left ->
+                  copies.put(request.getKey(), new Span(left.low() / each, left.high() / each)));
+    }
+    return copies;
+  }
+
+  /** The requested resources of which the node's amount is unknown. */
+  List<String> unknown(Demand demand) {
+    List<String> unknown = new ArrayList<>(demand.requests().keySet());
+    unknown.removeAll(allocatable.keySet());
+    return unknown;
+  }
+
+  boolean isTooSmall(Demand demand) {
+    for (Span copies : copies(demand).values()) {
+      if (copies.high() == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the request is above the low end of what is left. */
+  boolean mayBeTooSmall(Demand demand) {
+    for (Span copies : copies(demand).values()) {
+      if (copies.low() == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

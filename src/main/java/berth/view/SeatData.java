@@ -1,0 +1,22 @@
+package berth.view;
+
+import berth.compile.check.capacity.Seats;
+import berth.yaml.Nodes;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Seats for programs. docs/capacity.md describes the fields. */
+public final class SeatData {
+  private SeatData() {}
+
+  public static Map<String, Object> of(Seats seats) {
+    Map<String, Object> json = Nodes.map();
+    seats.perNode().ifPresent(count -> json.put("perNode", count));
+    seats.perPool().ifPresent(count -> json.put("perPool", count));
+    if (!seats.perNode().equals(OptionalLong.of(seats.perNodeAtMost()))) {
+      json.put("perNodeAtMost", seats.perNodeAtMost());
+    }
+    json.put("limitedBy", seats.limitedBy());
+    return json;
+  }
+}
