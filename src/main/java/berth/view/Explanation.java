@@ -11,6 +11,7 @@ import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Words;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
+import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** For one workload: where each of its values comes from, and what each pool says to it. */
 public record Explanation(RegionPlan region, String label, Judged judged) implements Report {
@@ -57,16 +59,20 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
               Cell.plain(reason(i))));
     }
     text.append(judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools);
-    Map<String, Seats> seats = seats();
+    Capacity capacity = new Capacity(region.judged());
+    Table requests = new Table();
+    Map<String, Long> amounts = capacity.requests(judged).orElseGet(TreeMap::new);
+    amounts.forEach(
+        (name, amount) ->
+            requests.add(
+                List.of(Cell.plain("  " + name), Cell.plain(Quantities.format(name, amount)))));
+    Map<String, Seats> seats = capacity.seats(judged);
+    text.append(amounts.isEmpty() || seats.isEmpty() ? "" : "\nrequests\n" + requests);
     Table counts = new Table();
     seats.forEach(
         (pool, count) ->
             counts.add(List.of(Cell.plain("  " + pool), Cell.plain(count.toString()))));
     return text.append(seats.isEmpty() ? "" : "\nseats\n" + counts).toString();
-  }
-
-  private Map<String, Seats> seats() {
-    return new Capacity(region.judged()).seats(judged);
   }
 
   private String title() {
@@ -167,7 +173,7 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
                   judged.verdicts().get(i).fit().id(),
                   Markdown.code(reason(i)))));
     }
-    Map<String, Seats> seats = seats();
+    Map<String, Seats> seats = new Capacity(region.judged()).seats(judged);
     text.append(
         seats.isEmpty() ? "" : "\n" + Markdown.header(List.of("Pool", "Seats", "Limited by")));
     seats.forEach(
@@ -201,14 +207,14 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     for (int i = 0; i < judged.verdicts().size(); i++) {
       reasons.put(pool(i).name(), reason(i));
     }
-    Map<String, Object> workload = outline(region, label, judged, seats());
+    Map<String, Object> workload = outline(region, label, judged, new Capacity(region.judged()));
     workload.putAll(Nodes.map("reasons", reasons, "values", values));
     return Nodes.map("region", region.name(), "workload", workload);
   }
 
   /** A workload's final placement, verdicts and seats, as JSON. */
   static Map<String, Object> outline(
-      RegionPlan region, String label, Judged judged, Map<String, Seats> seats) {
+      RegionPlan region, String label, Judged judged, Capacity capacity) {
     Placed placed = judged.placed();
     WorkloadId id = placed.workload().id();
     Placement placement = placed.placement();
@@ -217,33 +223,38 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
       verdicts.put(region.gating().pools().get(i).name(), judged.verdicts().get(i).fit().id());
     }
     Map<String, Object> counts = Nodes.map();
-    seats.forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
-    return Nodes.map(
-        "app",
-        placed.app(),
-        "workload",
-        label,
-        "kind",
-        id.kind(),
-        "namespace",
-        id.namespaceOrDefault(),
-        "name",
-        id.name(),
-        "part",
-        id.part(),
-        "roles",
-        placed.platformRole().roles(),
-        "tolerations",
-        placement.tolerations().stream().map(Toleration::toValue).toList(),
-        "nodeSelector",
-        placement.nodeSelector(),
-        "requiredTerms",
-        placement.required().toValue(),
-        "preferredTerms",
-        placement.preferred().stream().map(Preference::toValue).toList(),
-        "pools",
-        verdicts,
-        "seats",
-        counts);
+    capacity.seats(judged).forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
+    Map<String, Object> outline =
+        Nodes.map(
+            "app",
+            placed.app(),
+            "workload",
+            label,
+            "kind",
+            id.kind(),
+            "namespace",
+            id.namespaceOrDefault(),
+            "name",
+            id.name(),
+            "part",
+            id.part(),
+            "roles",
+            placed.platformRole().roles(),
+            "tolerations",
+            placement.tolerations().stream().map(Toleration::toValue).toList(),
+            "nodeSelector",
+            placement.nodeSelector(),
+            "requiredTerms",
+            placement.required().toValue(),
+            "preferredTerms",
+            placement.preferred().stream().map(Preference::toValue).toList(),
+            "pools",
+            verdicts,
+            "seats",
+            counts);
+    capacity
+        .requests(judged)
+        .ifPresent(requests -> outline.put("requests", SeatData.quantities(requests)));
+    return outline;
   }
 }

@@ -190,8 +190,8 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
       for (AppPlan app : apps(region)) {
         List<String> labels = app.labels();
         for (int i = 0; i < labels.size(); i++) {
-          Judged judged = app.workloads().get(i);
-          workloads.add(Explanation.outline(region, labels.get(i), judged, capacity.seats(judged)));
+          workloads.add(
+              Explanation.outline(region, labels.get(i), app.workloads().get(i), capacity));
         }
       }
       all.add(

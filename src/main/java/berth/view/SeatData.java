@@ -1,11 +1,12 @@
 package berth.view;
 
 import berth.compile.check.capacity.Seats;
+import berth.model.scheduling.Quantities;
 import berth.yaml.Nodes;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** Seats for programs. docs/capacity.md describes the fields. */
+/** Seats and requests for programs. docs/capacity.md describes the fields. */
 public final class SeatData {
   private SeatData() {}
 
@@ -17,6 +18,14 @@ public final class SeatData {
       json.put("perNodeAtMost", seats.perNodeAtMost());
     }
     json.put("limitedBy", seats.limitedBy());
+    return json;
+  }
+
+  /** Exact, and as Kubernetes reads them. */
+  static Map<String, Object> quantities(Map<String, Long> requests) {
+    Map<String, Object> json = Nodes.map();
+    requests.forEach(
+        (name, count) -> json.put(name, count + (name.equals(Quantities.CPU) ? "m" : "")));
     return json;
   }
 }

@@ -52,9 +52,14 @@ class FitAgreementIT {
 
     List<String> disagreements = new ArrayList<>();
     List<ObjectNode> admitted = new ArrayList<>();
-    for (ObjectNode deployment : deployments) {
-      JsonApi.Reply reply =
-          cluster.api().send("POST", podsOf(deployment) + "?dryRun=All", pod(deployment, "any"));
+    for (ObjectNode written : deployments) {
+      String path = "/apis/apps/v1/namespaces/" + namespace(written) + "/deployments?dryRun=All";
+      JsonApi.Reply reply = cluster.api().send("POST", path, written);
+      ObjectNode deployment = reply.ok() ? (ObjectNode) reply.json() : written;
+      if (reply.ok()) {
+        reply =
+            cluster.api().send("POST", podsOf(deployment) + "?dryRun=All", pod(deployment, "any"));
+      }
       if (reply.ok() == seats.get(Manifests.name(deployment)).isEmpty()) {
         disagreements.add(deployment + " " + (reply.ok() ? "is admitted" : reply.text()));
       } else if (reply.ok()) {

@@ -46,6 +46,11 @@ public final class Quantities {
     return Optional.of(Quantity.parse(text).getNumericalAmount().setScale(3, RoundingMode.UP));
   }
 
+  /** Whether a sync's variable, a plugin, a decryption or a user's entry may yet replace it. */
+  public static boolean isPlaceholder(Node amount) {
+    return amount.text().chars().anyMatch(mark -> "${<[".indexOf(mark) >= 0);
+  }
+
   /** In the scheduler's unit. */
   public static long count(String resource, BigDecimal amount) {
     BigDecimal units = resource.equals(CPU) ? amount.movePointRight(3) : amount;

@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The room on one region's nodes, once the DaemonSets have theirs. */
 public final class Capacity {
@@ -46,6 +48,14 @@ public final class Capacity {
       }
     }
     return seats;
+  }
+
+  /** As the scheduler counts them, in its units; empty unless berth sees them all. */
+  public Optional<SortedMap<String, Long>> requests(Judged judged) {
+    Demand demand = demand(judged);
+    SortedMap<String, Long> requests = new TreeMap<>(demand.requests());
+    requests.remove(Quantities.PODS);
+    return demand.whole() ? Optional.of(requests) : Optional.empty();
   }
 
   /** False if it surely asks for none of the resource, as with a limit of zero. */

@@ -15,10 +15,16 @@ import java.util.Map;
 
 /** Holds each pod's requests against what the nodes of its pools have left. */
 public final class FitCheck {
-  private static final String NO_SIZE = "pools without a size";
+  private static final String MEASURE =
+      "Give the pool `allocatable`, from `kubectl get node NAME -o"
+          + " jsonpath='{.status.allocatable}'`, or ask for less.";
 
   /** One sort of node that a workload may run on. */
-  private record Option(RegionPool pool, Verdict verdict, NodeRoom room) {}
+  private record Option(RegionPool pool, Verdict verdict, NodeRoom room) {
+    boolean isMeasured(String resource) {
+      return pool.declared().size().allocatable().containsKey(resource);
+    }
+  }
 
   private FitCheck() {}
 
@@ -56,7 +62,7 @@ public final class FitCheck {
   private static void noteGaps(Judged judged, Demand demand, Option option, Findings findings) {
     NodeRoom room = option.room();
     if (room.allocatable().isEmpty()) {
-      findings.noData(NO_SIZE, option.pool().name());
+      findings.noData("pools without a size", option.pool().name());
       return;
     }
     for (String resource : room.unknown(demand)) {
@@ -99,13 +105,29 @@ public final class FitCheck {
   private static void checkSome(
       Judged judged, Demand demand, List<Option> options, Findings findings) {
     boolean mayFit = false;
+    Option assumed = null;
     for (Option option : options) {
       if (!option.room().mayBeTooSmall(demand)) {
-        return;
+        // With only assumed pools, it has that warning already.
+        if (!option.verdict().isDoubtful() || !judged.surelyHasPool()) {
+          return;
+        }
+        assumed = option;
       }
       mayFit |= !option.room().isTooSmall(demand);
     }
-    if (mayFit) {
+    if (assumed != null) {
+      findings.disprove(
+          judged,
+          Diagnostic.of(
+              Code.ASSUMED_POOL,
+              assumed.pool().declared().position(),
+              "it has room only on pool "
+                  + assumed.pool().name()
+                  + ", "
+                  + assumed.verdict().reason(),
+              "Declare the label on that pool, or ask for less."));
+    } else if (mayFit) {
       report(
           judged, demand, options, Code.MAY_NOT_FIT, "it may fit no node of its pools", findings);
     } else if (!options.isEmpty()) {
@@ -121,6 +143,17 @@ public final class FitCheck {
       String message,
       Findings findings) {
     boolean sure = code == Code.DOES_NOT_FIT;
+    List<String> notes = new ArrayList<>();
+    boolean estimated = false;
+    for (Option option : options) {
+      for (Map.Entry<String, Span> copies : option.room().copies(demand).entrySet()) {
+        Span count = copies.getValue();
+        if (count.high() == 0 || (count.low() == 0 && !option.room().isTooSmall(demand))) {
+          notes.add(shortfall(option, demand, copies.getKey()));
+          estimated |= count.high() > 0 && !option.isMeasured(copies.getKey());
+        }
+      }
+    }
     Diagnostic finding =
         Diagnostic.of(
             code,
@@ -128,15 +161,12 @@ public final class FitCheck {
             message + (sure ? ", so its pods would stay Pending" : ""),
             sure
                 ? "Ask for less, or send it to a pool with larger nodes."
-                : "Give the pool `allocatable`, from `kubectl get node NAME -o"
-                    + " jsonpath='{.status.allocatable}'`, or ask for less.");
-    for (Option option : options) {
-      for (Map.Entry<String, Span> copies : option.room().copies(demand).entrySet()) {
-        Span count = copies.getValue();
-        if (count.high() == 0 || (count.low() == 0 && !option.room().isTooSmall(demand))) {
-          finding = finding.note(shortfall(option, demand, copies.getKey()));
-        }
-      }
+                : estimated
+                    ? MEASURE
+                    : "Ask for less, or declare the pool so that each DaemonSet selects all of it"
+                          + " or none.");
+    for (String note : notes) {
+      finding = finding.note(note);
     }
     findings.disprove(judged, finding);
   }
@@ -144,14 +174,14 @@ public final class FitCheck {
   private static String shortfall(Option option, Demand demand, String resource) {
     NodeRoom room = option.room();
     Span taken = room.taken(resource);
-    boolean measured = option.pool().declared().size().allocatable().containsKey(resource);
+
     return "pool %s%s: it requests %s %s, and a node has %s%s%s"
         .formatted(
             option.pool().name(),
             room.type().isEmpty() ? "" : " (" + room.type() + ")",
             resource,
             Quantities.format(resource, demand.requests().getOrDefault(resource, 0L)),
-            measured ? "" : "an estimated ",
+            option.isMeasured(resource) ? "" : "an estimated ",
             room.left(resource).orElseThrow().format(resource),
             taken.high() == 0 ? "" : " left, after " + taken.format(resource) + " for DaemonSets");
   }

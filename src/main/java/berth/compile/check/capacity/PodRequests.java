@@ -133,7 +133,7 @@ final class PodRequests {
           node.isNull() ? Optional.of(BigDecimal.ZERO) : Quantities.parse(node);
       if (amount.isPresent() && amount.get().signum() >= 0) {
         amounts.put(entry.getKey(), amount.get());
-      } else if (isPlaceholder(node.text())) {
+      } else if (Quantities.isPlaceholder(node)) {
         readable = false;
       } else {
         refuse(
@@ -143,11 +143,6 @@ final class PodRequests {
       }
     }
     return amounts;
-  }
-
-  /** Flux, a plugin of Argo CD or a controller may fill it in. */
-  private static boolean isPlaceholder(String text) {
-    return text.contains("$") || text.contains("{") || text.contains("<");
   }
 
   private void validate(Container container, Needs written) {

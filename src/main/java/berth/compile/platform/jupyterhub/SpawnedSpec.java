@@ -29,7 +29,7 @@ record SpawnedSpec(HubValues values, Function<String, Node> trait) {
 
   /** Whether the spawner takes this value for one of {@link #AMOUNTS}. */
   static boolean isValid(String name, Node value) {
-    return value.isNull() || value.text().contains("{") || number(name, value).isPresent();
+    return value.isNull() || Quantities.isPlaceholder(value) || number(name, value).isPresent();
   }
 
   /** Cores are a number. Bytes are a number, or text with a unit that is a power of 1024. */
@@ -79,7 +79,7 @@ record SpawnedSpec(HubValues values, Function<String, Node> trait) {
       String name = resource.substring(0, 3) + "_" + sort;
       Node value = trait.apply(name);
       Optional<BigDecimal> number = number(name, value);
-      if (value.text().contains("{")) {
+      if (Quantities.isPlaceholder(value)) {
         amounts.put(resource, value);
       } else if (number.isPresent() && number.get().signum() != 0) {
         amounts.put(

@@ -80,6 +80,51 @@ class FitTest {
   }
 
   @Test
+  void allocatableIsTakenAsKubectlPrintsIt() {
+    String printed =
+        """
+        {"attachable-volumes-aws-ebs":"25","cpu":"3920m","ephemeral-storage":"76224326324",\
+        "hugepages-1Gi":"0","hugepages-2Mi":"0","memory":"31369216Ki","pods":"58"}\
+        """;
+    Workspace project =
+        project(
+            root,
+            "a: {allocatable: " + printed + "}",
+            web("limits: {cpu: 0.5, memory: 1M, ephemeral-storage: 20Gi}"));
+
+    assertThat(seats(project).get("a").toString())
+        .isEqualTo("{\"perNode\":3,\"limitedBy\":\"ephemeral-storage\"}");
+    assertThat(project.explain("test", "app", "Deployment/web").get("requests").toString())
+        .isEqualTo(
+            "{\"cpu\":\"500m\",\"ephemeral-storage\":\"21474836480\",\"memory\":\"1000000\"}");
+  }
+
+  @Test
+  void roomOnAnAssumedPoolIsNoProof() {
+    String zone = "topology.kubernetes.io/zone: a";
+    String pools = "small: {labels: {" + zone + "}, allocatable: {cpu: 1}}, " + MEASURED;
+    String web =
+        pods("Deployment", "web", "nodeSelector: {" + zone + "}, " + asking("requests: {cpu: 2}"));
+
+    assertThat(project(root, pools, web).compile().succeeds().codes())
+        .containsExactly("assumed-pool");
+  }
+
+  @Test
+  void aDaemonSetOnPartOfAPoolMayTakeTheRoom() {
+    String agent =
+        pods("DaemonSet", "cache", "nodeSelector: {disk: ssd}, " + asking("requests: {cpu: 1}"));
+    Workspace project =
+        project(
+            root,
+            MEASURED.replace("pool: a", "disk: [hdd, ssd]"),
+            agent,
+            web("requests: {cpu: 4}"));
+
+    project.compile().succeeds().says("warning[may-not-fit]", "3 to 4 left", "all of it or none");
+  }
+
+  @Test
   void onePoolWithRoomIsEnoughButNotForADaemonSet() {
     String pools = MEASURED + ", b: {labels: {pool: b}, allocatable: {cpu: 1}}";
     String big = asking("requests: {cpu: 2}");
