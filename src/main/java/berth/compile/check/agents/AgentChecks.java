@@ -119,7 +119,7 @@ public final class AgentChecks {
         plugins.stream()
             .filter(one -> !reach.repellingTaints(one.judged(), pool).isEmpty())
             .findFirst()
-            .or(() -> plugins.stream().filter(one -> one.judged().surelyHasPool()).findFirst())
+            .or(() -> plugins.stream().filter(one -> !poolsOf(one.judged()).isEmpty()).findFirst())
             .orElse(plugins.get(0));
     missed
         .computeIfAbsent(nearest, key -> new TreeMap<>())

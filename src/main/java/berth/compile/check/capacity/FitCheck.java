@@ -109,7 +109,8 @@ public final class FitCheck {
     for (Option option : options) {
       if (!option.room().mayBeTooSmall(demand)) {
         // With only assumed pools, it has that warning already.
-        if (!option.verdict().isDoubtful() || !judged.surelyHasPool()) {
+        if (!option.verdict().isDoubtful()
+            || options.stream().allMatch(one -> one.verdict().isDoubtful())) {
           return;
         }
         assumed = option;
@@ -164,7 +165,7 @@ public final class FitCheck {
                 : estimated
                     ? MEASURE
                     : "Ask for less, or declare the pool so that each DaemonSet selects all of it"
-                          + " or none.");
+                        + " or none.");
     for (String note : notes) {
       finding = finding.note(note);
     }
