@@ -138,6 +138,6 @@ final class InstanceTypes {
 
   private static Span mebibytes(double low, double high) {
     return new Span(
-        (long) Math.max(0, low) * MEBIBYTE, (long) Math.max(0, Math.ceil(high)) * MEBIBYTE);
+        Math.max(0, Math.round(low)) * MEBIBYTE, Math.max(0, Math.round(high)) * MEBIBYTE);
   }
 }

@@ -156,7 +156,7 @@ final class PodRequests {
       if (extended && request.stripTrailingZeros().scale() > 0) {
         refuse(at, title + " asks for a fraction of " + resource, "Ask for a whole number.");
       } else if (extended || Quantities.isHugePages(resource)) {
-        if (!request.equals(limit)) {
+        if (limit == null || request.compareTo(limit) != 0) {
           refuse(
               at,
               title + " requests " + resource + " without an equal limit",
