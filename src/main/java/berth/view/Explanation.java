@@ -2,6 +2,8 @@ package berth.view;
 
 import berth.compile.Plan.RegionPlan;
 import berth.compile.check.Judged;
+import berth.compile.check.capacity.Capacity;
+import berth.compile.check.capacity.Seats;
 import berth.compile.resolve.Decision;
 import berth.compile.resolve.Decision.Outcome;
 import berth.compile.resolve.Placed;
@@ -9,6 +11,7 @@ import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Words;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
+import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
@@ -20,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** For one workload: where each of its values comes from, and what each pool says to it. */
 public record Explanation(RegionPlan region, String label, Judged judged) implements Report {
@@ -54,9 +58,21 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
               Matrix.cell(verdict.fit(), style),
               Cell.plain(reason(i))));
     }
-    return text.append(
-            judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools)
-        .toString();
+    text.append(judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools);
+    Capacity capacity = new Capacity(region.judged());
+    Table requests = new Table();
+    Map<String, Long> amounts = capacity.requests(judged).orElseGet(TreeMap::new);
+    amounts.forEach(
+        (name, amount) ->
+            requests.add(
+                List.of(Cell.plain("  " + name), Cell.plain(Quantities.format(name, amount)))));
+    Map<String, Seats> seats = capacity.seats(judged);
+    text.append(amounts.isEmpty() || seats.isEmpty() ? "" : "\nrequests\n" + requests);
+    Table counts = new Table();
+    seats.forEach(
+        (pool, count) ->
+            counts.add(List.of(Cell.plain("  " + pool), Cell.plain(count.toString()))));
+    return text.append(seats.isEmpty() ? "" : "\nseats\n" + counts).toString();
   }
 
   private String title() {
@@ -158,6 +174,15 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
                   judged.verdicts().get(i).fit().id(),
                   Markdown.code(reason(i)))));
     }
+    Map<String, Seats> seats = new Capacity(region.judged()).seats(judged);
+    text.append(
+        seats.isEmpty() ? "" : "\n" + Markdown.header(List.of("Pool", "Seats", "Limited by")));
+    seats.forEach(
+        (pool, count) ->
+            text.append(
+                Markdown.row(
+                    List.of(
+                        Markdown.code(pool), count.counts(), Markdown.code(count.limitedBy())))));
     return text.toString();
   }
 
@@ -183,13 +208,14 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     for (int i = 0; i < judged.verdicts().size(); i++) {
       reasons.put(pool(i).name(), reason(i));
     }
-    Map<String, Object> workload = outline(region, label, judged);
+    Map<String, Object> workload = outline(region, label, judged, new Capacity(region.judged()));
     workload.putAll(Nodes.map("reasons", reasons, "values", values));
     return Nodes.map("region", region.name(), "workload", workload);
   }
 
-  /** A workload's final placement and verdicts, as JSON. */
-  static Map<String, Object> outline(RegionPlan region, String label, Judged judged) {
+  /** A workload's final placement, verdicts and seats, as JSON. */
+  static Map<String, Object> outline(
+      RegionPlan region, String label, Judged judged, Capacity capacity) {
     Placed placed = judged.placed();
     WorkloadId id = placed.workload().id();
     Placement placement = placed.placement();
@@ -197,18 +223,39 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     for (int i = 0; i < judged.verdicts().size(); i++) {
       verdicts.put(region.gating().pools().get(i).name(), judged.verdicts().get(i).fit().id());
     }
-    return Nodes.map(
-        "app", placed.app(),
-        "workload", label,
-        "kind", id.kind(),
-        "namespace", id.namespaceOrDefault(),
-        "name", id.name(),
-        "part", id.part(),
-        "roles", placed.platformRole().roles(),
-        "tolerations", placement.tolerations().stream().map(Toleration::toValue).toList(),
-        "nodeSelector", placement.nodeSelector(),
-        "requiredTerms", placement.required().toValue(),
-        "preferredTerms", placement.preferred().stream().map(Preference::toValue).toList(),
-        "pools", verdicts);
+    Map<String, Object> counts = Nodes.map();
+    capacity.seats(judged).forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
+    Map<String, Object> outline =
+        Nodes.map(
+            "app",
+            placed.app(),
+            "workload",
+            label,
+            "kind",
+            id.kind(),
+            "namespace",
+            id.namespaceOrDefault(),
+            "name",
+            id.name(),
+            "part",
+            id.part(),
+            "roles",
+            placed.platformRole().roles(),
+            "tolerations",
+            placement.tolerations().stream().map(Toleration::toValue).toList(),
+            "nodeSelector",
+            placement.nodeSelector(),
+            "requiredTerms",
+            placement.required().toValue(),
+            "preferredTerms",
+            placement.preferred().stream().map(Preference::toValue).toList(),
+            "pools",
+            verdicts,
+            "seats",
+            counts);
+    capacity
+        .requests(judged)
+        .ifPresent(requests -> outline.put("requests", SeatData.quantities(requests)));
+    return outline;
   }
 }
