@@ -84,7 +84,7 @@ class ArchitectureTest {
 
   @Test
   void platformsKnowNothingOfEachOther() {
-    for (String platform : List.of("jupyterhub", "onyxia", "nidhogg")) {
+    for (String platform : List.of("jupyterhub", "onyxia", "nidhogg", "dask", "binder")) {
       noClasses()
           .that()
           .resideOutsideOfPackages(

@@ -232,19 +232,20 @@ public enum Code {
   AGENT_MISSES_POOL(
       Topic.PODS,
       DONE,
-      "A taint keeps a DaemonSet off a pool where other workloads run, or admission strands its"
-          + " pods there.",
-      "Give it the toleration, or accept the finding."),
+      "A taint or admission keeps a DaemonSet off a pool where other workloads run, or no DaemonSet"
+          + " tolerates a startup taint.",
+      "Add the printed rule, or change what the agent selects."),
   AGENT_NEEDED(
       Topic.PODS,
       REFUSED,
-      "A pool lacks the CSI plugin or device plugin that its workloads need, or the agent that"
-          + " lifts its startup taint.",
-      "Give the agent the toleration."),
+      "A pool lacks the CSI plugin, device plugin or container engine that its workloads need, or"
+          + " the agent that lifts its startup taint.",
+      "Add the printed rule, or change what the agent selects."),
   DOES_NOT_FIT(
       Topic.PODS,
       REFUSED,
-      "A pod asks for more than a node of any of its pools has left.",
+      "A pod asks for more than any node of its pools has left, or a DaemonSet for more than some"
+          + " node has.",
       "Ask for less, or use a larger machine."),
   MAY_NOT_FIT(
       Topic.PODS,

@@ -14,7 +14,7 @@
 #   + required affinity pool in (gpu,large,users)  <- rule pullers of Region campus, for pools gpu, large, users
 #
 # UserServer/singleuser
-# UserServer/singleuser/standard
+# UserServer/singleuser/standard/size=small
 #   + nodeSelector pool=users  <- rule users of Region campus, for pool users
 #
 # UserServer/singleuser/standard/size=large

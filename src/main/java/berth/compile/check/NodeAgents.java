@@ -30,7 +30,9 @@ public final class NodeAgents {
       return;
     }
     for (Rule rule : placed.rules()) {
-      if (names(rule.match().globs(Aspect.KINDS)) || names(rule.match().globs(Aspect.NAMES))) {
+      if (names(rule.match().globs(Aspect.KINDS))
+          || names(rule.match().globs(Aspect.NAMES))
+          || names(rule.match().globs(Aspect.ROLES))) {
         continue;
       }
       List<SourcedSetting> ofPools =
@@ -53,16 +55,16 @@ public final class NodeAgents {
                               rule.title()
                                   + " narrows where this node agent runs, with "
                                   + change.setting().describe(),
-                              remedy(rule))
+                              remedy(rule, placed.workload().id().kind()))
                           .concerning(placed.toString())));
     }
   }
 
-  private static String remedy(Rule rule) {
+  private static String remedy(Rule rule, String kind) {
     // A second `exclude` is a repeated key, and a further field in the first would narrow it.
     return (rule.exclude().isPresent()
             ? "Leave it out, with a narrower `match` or a wider `exclude`."
-            : "Add `exclude: {kinds: [DaemonSet]}`.")
+            : "Add `exclude: {kinds: [" + kind + "]}`.")
         + " If that is meant, name it with `kinds` or `names` in a rule's `match`.";
   }
 

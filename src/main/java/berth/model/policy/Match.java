@@ -25,7 +25,7 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
           .neverBlank("kinds", GLOBS, "Kinds, such as Deployment or UserServer, as globs.")
           .neverBlank("names", GLOBS, "Names of objects, or `name/part`, as globs.")
           .neverBlank("namespaces", GLOBS, "Namespaces, as globs.")
-          .neverBlank("roles", GLOBS, "core, user or prePuller, as globs.")
+          .neverBlank("roles", GLOBS, "core, user, prePuller, dask or build, as globs.")
           .neverBlank(
               "profiles",
               GLOBS,

@@ -25,7 +25,7 @@ final class Rollouts {
   /** Empty if its pods stay as they are. {@code moved}: it gains or loses a value. */
   static Optional<Rollout> between(Deployed before, Deployed after, boolean moved) {
     PlatformRole platformRole = after.placed().platformRole();
-    if (platformRole == PlatformRole.USER_SERVER || platformRole == PlatformRole.LAUNCHED) {
+    if (platformRole.isOnDemand()) {
       return moved
           ? Optional.of(new Rollout(Effect.NEXT_LAUNCH, Cause.PLACEMENT))
           : Optional.empty();

@@ -42,10 +42,7 @@ record AgentReach(JudgedRegion region) {
   private Verdict verdict(Judged agent, int pool, List<Taint> taints) {
     RegionPool real = region.pools().get(pool);
     Nodeset nodes = new Nodeset(real.open().labels(), taints);
-    RegionPool imagined = new RegionPool(real.declared(), nodes, List.of(), List.of());
-    return Judged.of(agent.placed(), List.of(imagined), region.region(), region.objects())
-        .verdicts()
-        .get(0);
+    return agent.judge(nodes);
   }
 
   /** {@code purpose} keeps apart the names of the rules that two findings print for one agent. */

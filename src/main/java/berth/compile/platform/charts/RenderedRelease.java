@@ -112,6 +112,7 @@ public final class RenderedRelease implements Carrier {
     described.forEach(
         name ->
             aliases.add(new WorkloadId(owner.kind(), release.namespace(), release.key(), name)));
+    aliases.addAll(workload.aliases());
     Map<String, String> labels = owner.labelsWith(new Node.Missing(owner.node().position()));
     labels.putAll(workload.labels());
     return workload.within(aliases, labels, given, owner.node().position());

@@ -112,7 +112,7 @@ final class SpawnHook {
   private Optional<Object> profile(Offer offer, Map<String, Object> byDefault) {
     List<Object> variants = new ArrayList<>();
     boolean differs = false;
-    for (Variant variant : offer.variants()) {
+    for (Variant variant : offer.distinctBy(this::edit)) {
       Map<String, Object> edit = edit(variant.workload());
       differs |= !edit.equals(byDefault);
       variants.add(Nodes.map("choices", variant.choices(), "edit", edit));

@@ -127,6 +127,17 @@ class ServerSizesTest {
   }
 
   @Test
+  void theHookTellsSizesApartOnlyIfARuleDoes() {
+    String rule = "rules: [{name: lab, match: {names: [singleuser/lab%s]}, pools: [all]}]";
+    String patch = "overlays/test/hub/helmrelease-hub.yaml";
+
+    hub(SIZES, rule.formatted("")).compile().succeeds();
+    assertThat(new Workspace(root).read(patch)).doesNotContain("\"ram\"");
+    hub(SIZES, rule.formatted("/ram=large")).compile().succeeds();
+    assertThat(new Workspace(root).read(patch)).contains("\"ram\": \"large\"");
+  }
+
+  @Test
   void theChartsOwnPodsHaveTheirResources() {
     Workspace project =
         hub(
