@@ -173,6 +173,16 @@ public enum Code {
       REFUSED,
       "A rule names a pool that the region lacks.",
       "Correct the name, or declare the pool."),
+  POOL_CONFLICT(
+      Topic.POOLS,
+      REFUSED,
+      "A declared pool contradicts the imported one of its name, or two files define one pool.",
+      "Remove one of the two lines."),
+  CANNOT_SCALE_UP(
+      Topic.POOLS,
+      DONE,
+      "The autoscaler cannot know a label or taint of a pool that may have no node.",
+      "Add the printed tag."),
   NO_POOL(Topic.POOLS, REFUSED, "No pool admits a workload.", "Read each pool's reason."),
   UNREACHABLE_POOL(
       Topic.POOLS,
