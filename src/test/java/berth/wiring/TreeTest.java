@@ -265,4 +265,28 @@ class TreeTest {
     project.region("eu", region + line.replace("FOLDER", "."));
     assertThat(workloads(project)).containsExactly("web Deployment/web");
   }
+
+  @Test
+  void aCustomKindIsJudgedByADefinitionFromAnotherApp() {
+    project
+        .write("root/apps.yaml", flux("definitions", "definitions", "") + flux("web", "web", ""))
+        .write(
+            "web/cache.yaml",
+            "{apiVersion: example.com/v1, kind: Cache, metadata: {name: own}, spec: {size: 1}}");
+    project.write(
+        "definitions/cache.yaml",
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: caches.example.com}
+        spec:
+          group: example.com
+          names: {kind: Cache, plural: caches}
+          versions:
+            - name: v1
+              schema: {openAPIV3Schema: {properties: {spec: {properties: {tolerations: {type: array}, nodeSelector: {type: object}}}}}}
+        """);
+
+    assertThat(check().succeeds().says("Cache/own").out()).contains("Unproved: 1");
+  }
 }

@@ -81,7 +81,7 @@ public final class CustomKinds {
   /** One object of each custom kind. */
   private List<Manifest> samples(LoadedApp app) {
     List<Manifest> samples = new ArrayList<>();
-    if (app.base().isPresent()) {
+    if (app.app().install().isEmpty()) {
       samples.addAll(samplesByBase.computeIfAbsent(app.objects(), base -> samples(base.all())));
     }
     for (Release release : app.releases()) {
