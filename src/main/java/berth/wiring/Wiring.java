@@ -165,7 +165,7 @@ public final class Wiring {
 
   /** Of berth's files for one source, from the output folder. */
   private String folderOf(SyncNode node, Pointer source) {
-    long inlets = node.folders().size() + node.charts().size();
+    int inlets = node.folders().size() + node.charts().size();
     return plan.name()
         + "/"
         + node.app().name()
