@@ -108,7 +108,9 @@ final class FluxRelease {
     String name = chart.get("chart").text();
     Node ref = source.get("ref");
     if (kind.equals("GitRepository")) {
-      Optional<GitRevision> revision = FluxSources.revisionOf(reference, source);
+      Optional<GitRevision> revision =
+          FluxSources.revisionOf(
+              reference.get("name").text(), reference.get("namespace").textOr(namespace), source);
       if (revision.isPresent()) {
         return new ChartSource.InGit(revision.get(), name);
       }

@@ -11,13 +11,20 @@ public final class FluxSources {
   /** The source that Flux's bootstrap makes for the repository that it syncs. */
   public static final String OWN = "flux-system";
 
+  public static final GitRevision CHECKOUT = new GitRevision("", GitRevision.Sort.BRANCH, "HEAD");
+
   private FluxSources() {}
 
-  /** For a reference to a GitRepository with this spec, which may be missing. */
-  public static Optional<GitRevision> revisionOf(Node reference, Node spec) {
+  /** A tenant can have a source of that name too. {@code spec} is missing if none is deployed. */
+  public static boolean isOwn(String name, String namespace, Node spec) {
+    return name.equals(OWN) && (namespace.isEmpty() || namespace.equals(OWN) || spec.isNull());
+  }
+
+  /** Of a GitRepository with this spec, which may be missing. */
+  public static Optional<GitRevision> revisionOf(String name, String namespace, Node spec) {
     String url = spec.get("url").text();
     GitRevision revision = revision(url, spec.get("ref"));
-    if (reference.get("name").text().equals(OWN) && revision.sort() == GitRevision.Sort.BRANCH) {
+    if (isOwn(name, namespace, spec) && revision.sort() == GitRevision.Sort.BRANCH) {
       return Optional.of(new GitRevision("", revision.sort(), revision.name()));
     }
     return url.isEmpty() ? Optional.empty() : Optional.of(revision);

@@ -19,6 +19,13 @@ public record Followed(Manifest object, List<Pointer> charts, List<Gap> gaps) {
    */
   public record Gap(Manifest object, String part, Sight.Unseen why) {}
 
+  /** The name of the object that stands for an entry's own, where that is in no file. */
+  public static final String ASSUMED = "entry";
+
+  public boolean isAssumed() {
+    return object.name().equals(ASSUMED) && object.namespace().isEmpty();
+  }
+
   /** Whether the object syncs others, and so is followed rather than searched for pods. */
   public static boolean isSyncObject(Manifest object) {
     return isKustomization(object) || isApplication(object) || isSet(object);

@@ -144,7 +144,11 @@ final class Trees implements AutoCloseable {
         base.manifests().stream().filter(Followed::isSyncObject).forEach(objects::add);
       }
     }
-    objects.addAll(SyncSearch.in(project.files(), project.realOut(), parsed));
+    Path out = project.realOut();
+    objects.addAll(
+        SyncSearch.in(
+            project.files(),
+            path -> path.equals(out) || parsed.contains(project.files().name(path))));
     if (!objects.isEmpty()) {
       SyncedBases.check(
           plan,

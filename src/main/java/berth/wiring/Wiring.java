@@ -16,6 +16,7 @@ import berth.diagnostic.Words;
 import berth.emit.OverlayFiles;
 import berth.emit.Overlays;
 import berth.load.ArgoSource;
+import berth.load.StandIns;
 import berth.load.tree.SyncNode;
 import berth.load.tree.SyncTree;
 import berth.load.tree.SyncedFolder;
@@ -24,6 +25,7 @@ import berth.render.Manifest;
 import berth.render.kustomize.Base;
 import berth.work.Attempt;
 import berth.work.Parallel;
+import berth.yaml.Differences;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -39,6 +41,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries a region's placement up its tree. A folder's patches go into the sync object that deploys
@@ -101,6 +104,12 @@ public final class Wiring {
       }
     }
     tree.nodes().forEach(node -> node.folders().forEach(folder -> requireWritten(node, folder)));
+    tree.passedOver()
+        .forEach(
+            other ->
+                plan.unjudged()
+                    .computeIfAbsent("Applications for other clusters", sort -> new TreeSet<>())
+                    .add(other.name()));
     return new Wired(tree, folders, plan.leavingOut(this::undeployedIn), files);
   }
 
@@ -113,14 +122,47 @@ public final class Wiring {
         object, key -> new Change(new Patch(object.node()), new TreeSet<>()));
   }
 
-  private boolean take(AppPlan app, Manifest object) {
+  /** {@code written} is the object as a patch finds it. */
+  private boolean take(AppPlan app, Manifest object, Node written) {
     Optional<PatchSet.ObjectPatch> patch = app.patches().patchOf(object);
     patch.ifPresent(
         found -> {
-          changeOf(object).patch().addAll(found.operations());
+          // Flux substitutes after it patches, so a test cannot see a variable's value.
+          List<Operation> operations =
+              found.operations().stream()
+                  .filter(
+                      one ->
+                          one.changes()
+                              || Differences.between(
+                                      written.at(one.path()), object.node().at(one.path()))
+                                  .isEmpty())
+                  .toList();
+          requireNoStandIn(object, operations.stream().map(Operation::value).toList());
+          changeOf(object).patch().addAll(operations);
           changeOf(object).reasons().addAll(found.reasons());
         });
     return patch.isPresent();
+  }
+
+  private void requireNoStandIn(Manifest object, @Nullable Object value) {
+    StandIns.in(String.valueOf(value))
+        .ifPresent(
+            variable ->
+                diagnostics.add(
+                    Diagnostic.of(
+                        Code.HIDDEN_VALUES,
+                        object.node().position(),
+                        "berth would have to copy a value of "
+                            + object
+                            + " that depends on the variable "
+                            + variable
+                            + ", which it cannot read",
+                        "Give that variable under the region's `variables`.")));
+  }
+
+  /** Whether patches in its sync object reach the folder. */
+  private static boolean isReached(SyncNode node, SyncedFolder folder) {
+    return node.isPatchable() && folder.heedsSyncObject();
   }
 
   private List<Flow> flowsOf(SyncedFolder folder) {
@@ -129,12 +171,15 @@ public final class Wiring {
 
   private void takeEdits(SyncNode node, AppPlan app) {
     for (SyncedFolder folder : node.folders()) {
-      if (folder.objects().stream().map(object -> take(app, object)).toList().contains(true)) {
+      if (folder.objects().stream()
+          .map(object -> take(app, object, folder.beforeSubstitution(object)))
+          .toList()
+          .contains(true)) {
         flowsOf(folder).add(new Flow(app, true));
       }
     }
     if (node.isPatchable() && node.values().application().equals(node.object())) {
-      if (take(app, node.object())) {
+      if (take(app, node.object(), home(node).beforeSubstitution(node.object()))) {
         flowsOf(home(node)).add(new Flow(app, true));
       }
       return;
@@ -151,6 +196,7 @@ public final class Wiring {
   private boolean writeValues(SyncNode node, Pointer source, AppPlan app) {
     Manifest application = node.values().application();
     Node values = AddedValues.of(application, app.patches().built(application), source);
+    requireNoStandIn(application, values.value());
     String folder = folderOf(node, source);
     String file = out + "/" + folder + "/" + Overlays.VALUES;
     boolean listed = file.equals(node.values().listed().get(source));
@@ -187,7 +233,7 @@ public final class Wiring {
                 ? plan.name() + "/" + Overlays.ENTRY_FOLDER
                 : folderOf(node, folder.source()));
     boolean needed =
-        !node.isPatchable()
+        !isReached(node, folder)
             || folder.generated().contains(own)
             || (folder.takesPatches() && !configMapsOf(node, folder).isEmpty());
     return Optional.of(own).filter(any -> needed);
@@ -254,7 +300,7 @@ public final class Wiring {
         folder,
         new FolderPlan(
             operationsIn(folder),
-            step.component().filter(any -> !node.isPatchable() && !passing.isEmpty()),
+            step.component().filter(any -> !isReached(node, folder) && !passing.isEmpty()),
             configMaps));
     if (step.component().isPresent() && (listed || !passing.isEmpty())) {
       String name = step.component().get().substring(out.length() + 1);
@@ -262,7 +308,7 @@ public final class Wiring {
     }
     if (listed) {
       edits.requireInSource(node, folder, step.component().get());
-    } else if (node.isPatchable()) {
+    } else if (isReached(node, folder)) {
       handUp(step, patches, passing);
     } else if (!passing.isEmpty()) {
       notDeployed(passing, node, edits.listComponent(node, folder, step.component().orElseThrow()));

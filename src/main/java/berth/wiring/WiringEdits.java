@@ -5,7 +5,9 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Words;
 import berth.emit.Overlays;
+import berth.load.ArgoSource;
 import berth.load.Followed;
+import berth.load.tree.FolderUsers;
 import berth.load.tree.SyncNode;
 import berth.load.tree.SyncTree;
 import berth.load.tree.SyncedFolder;
@@ -34,19 +36,66 @@ record WiringEdits(SyncTree tree) {
   /** Throws a {@link Failure} if no edit could let berth into the folder. */
   void requireWayIn(SyncNode node, SyncedFolder folder, Optional<String> component) {
     if (component.isPresent() && folder.pathTo(component.get()).isEmpty()) {
-      throw new Failure(
-          Code.CANNOT_PLACE,
-          node.object().node().position(),
-          "berth cannot place the pods of "
-              + node.object()
-              + ": that takes a Component, and its source does not hold "
-              + component.get(),
-          "Sync it from a folder of this repository, whose kustomization may list a remote base. Or"
-              + " exclude its workloads.");
+      throw refusal(
+          node,
+          "that takes a Component, and its source does not hold " + component.get(),
+          "Sync it from a folder of this repository, whose kustomization may list a remote base.");
     }
     if (!folder.takesPatches()) {
       requireSameUnderKustomize(node, folder);
+      requireOnlyItsOwnFiles(node, folder);
     }
+  }
+
+  /** A kustomization decides what is synced for every user of its folder. */
+  private void requireOnlyItsOwnFiles(SyncNode node, SyncedFolder folder) {
+    boolean picks = FolderUsers.picksFiles(node.object());
+    List<Manifest> others =
+        tree.users().besides(node, folder).stream()
+            .filter(other -> picks || FolderUsers.picksFiles(other))
+            .toList();
+    String need = "`" + folder.name() + "` would need a kustomization, ";
+    if (node.hasUnreadSource()) {
+      throw refusal(
+          node,
+          need + "and berth has not seen all that it would have to list",
+          "Clear its `unseen-placement` finding, or write that kustomization yourself.");
+    } else if (picks && node.descent().flatMap(SyncNode.Descent::maker).isPresent()) {
+      throw refusal(
+          node,
+          need + "and its `directory` comes from a template of " + makerOf(node),
+          "Give every folder of that template a kustomization that lists all its files, and only"
+              + " then remove `directory`.");
+    } else if (!others.isEmpty()) {
+      throw refusal(
+          node,
+          need + "which would change what " + others.get(0) + " syncs",
+          "Give each of them a folder of its own.");
+    }
+  }
+
+  private static Failure refusal(SyncNode node, String reason, String remedy) {
+    return new Failure(
+        Code.CANNOT_PLACE,
+        node.object().node().position(),
+        "berth cannot place the pods of " + node.object() + ": " + reason,
+        remedy + " Or exclude its workloads.");
+  }
+
+  /**
+   * Who else may sync the folder. A cluster generator also makes Applications that berth does not
+   * see.
+   */
+  private Optional<String> otherUser(SyncNode node, SyncedFolder folder) {
+    List<String> keys = new ArrayList<>();
+    if (isOfSet(node)) {
+      Nodes.walk(
+          makerOf(node).node().get("spec", "generators"),
+          (path, value) -> keys.addAll(value.fields().keySet()));
+    }
+    return keys.contains("clusters") || keys.contains("clusterDecisionResource")
+        ? Optional.of("the other clusters of " + makerOf(node))
+        : tree.users().besides(node, folder).stream().findFirst().map(Manifest::toString);
   }
 
   /** With an object fewer, the printed kustomization would have a sync delete that object. */
@@ -122,13 +171,19 @@ record WiringEdits(SyncTree tree) {
     String then =
         (folder.isIgnored(component + "/" + Overlays.KUSTOMIZATION) ? include(component) + " " : "")
             + TOGETHER;
+    Optional<String> shared = otherUser(node, folder);
+    if (shared.isPresent()
+        && node.descent().flatMap(SyncNode.Descent::maker).isPresent()
+        && !folder.takesPatches()) {
+      return addKustomization(node, folder);
+    }
     if (isByTemplate(node, folder)) {
       Optional<String> each =
           forEachOfSet(node, path)
               .filter(
                   any ->
                       siblings(node).allMatch(other -> hasKustomizationAt(other, folder.source())));
-      if (each.isPresent() || !isOfSet(node)) {
+      if (each.isPresent() || !isOfSet(node) || shared.isPresent()) {
         return new Edit(
             "no patch reaches what " + makerOf(node) + " makes",
             "In "
@@ -137,9 +192,20 @@ record WiringEdits(SyncTree tree) {
                 + folder.options().dotted()
                 + "`:\n"
                 + list("components", List.of(each.orElse(path)))
-                + (each.isPresent() ? "  ignoreMissingComponents: true\n" : "")
+                + (each.isPresent()
+                    ? "  ignoreMissingComponents: true\n"
+                    : isOfSet(node) ? alone(node) : "")
                 + then);
       }
+    }
+    if (shared.isPresent()) {
+      throw refusal(
+          node,
+          "a Component in `" + folder.name() + "` would place the pods of " + shared.get() + " too",
+          "Give this region a folder of its own, whose kustomization lists that one. If the other"
+              + " is not in use, list "
+              + path
+              + " under `components` yourself.");
     }
     String cause =
         node.descent().isEmpty()
@@ -191,13 +257,19 @@ record WiringEdits(SyncTree tree) {
             ? "no patch reaches what " + makerOf(node) + " makes"
             : "no patch reaches " + node.object();
     if (isOfSet(node) && each.isEmpty()) {
-      text += "Do that for " + node.object().name() + " alone, with the set's `templatePatch`. ";
+      text += alone(node);
     }
     return new Edit(cause, text + TOGETHER);
   }
 
+  private static String alone(SyncNode node) {
+    return "Do that for " + node.object().name() + " alone, with the set's `templatePatch`. ";
+  }
+
   private static String created(SyncNode node, SyncedFolder folder, String more, String then) {
-    boolean saysDirectory = node.object().node().at(folder.source()).get("directory").isPresent();
+    boolean saysDirectory =
+        ArgoSource.sourcesOf(node.object()).contains(folder.source())
+            && FolderUsers.picksFiles(node.object());
     return "Create "
         + folder.name()
         + "/"
@@ -206,7 +278,7 @@ record WiringEdits(SyncTree tree) {
         + "  apiVersion: kustomize.config.k8s.io/v1beta1\n  kind: Kustomization\n"
         + list("resources", folder.kustomization().get("resources").texts())
         + more
-        + (saysDirectory ? "Remove `directory` from the source of " + node.object() + ". " : "")
+        + (saysDirectory ? "Remove `directory` from the Application that syncs it. " : "")
         + then
         + " From then on, list each new file there too.";
   }

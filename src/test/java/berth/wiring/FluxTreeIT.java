@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real Flux builds trees that berth has placed. */
@@ -329,5 +330,79 @@ class FluxTreeIT {
     Workspace.Run run = project.compile();
     assertThat(run.status()).isOne();
     assertThat(run.codes()).isNotEmpty().isSubsetOf("patch-undone", "inexact-patch");
+  }
+
+  @Test
+  void variablesInNamesAndInWhatARuleOverrides() {
+    project
+        .region("eu", REGION + "rules: [{name: all, pools: [apps], override: true}]")
+        .write(
+            "clusters/eu/web.yaml",
+            flux("web", "apps/web", "postBuild: {substitute: {APP: web, POOL: old}}"))
+        .write("apps/web/web.yaml", web("'${APP}'", "nodeSelector: {pool: '${POOL}'}"));
+    placesEveryPodAndChangesNothingElse(1);
+  }
+
+  static List<String> waysToPassADefaultOn() {
+    return List.of(
+        flux("web", "apps/web", "postBuild: {substitute: {POOL: '${UNREAD:=general}'}}"),
+        flux(
+            "web",
+            "apps/web",
+            "patches: [{target: {kind: Deployment}, patch: '- {op: add, path:"
+                + " /spec/template/spec/nodeSelector/pool, value: \"${UNREAD:=general}\"}'}]"),
+        flux("web", "apps/web", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}")
+            + "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace:"
+            + " flux-system}, data: {POOL: '${UNREAD:=general}'}}");
+  }
+
+  @ParameterizedTest
+  @MethodSource("waysToPassADefaultOn")
+  void aDefaultProvesNothingWhereverItIsPassed(String objects) {
+    project
+        .region("eu", "entry: clusters/eu\n" + OPEN_POOL)
+        .write(
+            "clusters/eu/teams.yaml",
+            flux(
+                "teams", "teams", "postBuild: {substituteFrom: [{kind: Secret, name: elsewhere}]}"))
+        .write("teams/web.yaml", objects)
+        .write("apps/web/web.yaml", web("web", "nodeSelector: {pool: '${POOL}'}"));
+
+    assertThat(project.run("check").succeeds().says("which berth cannot read").out())
+        .contains("Proved to have a pool: 0 workloads. Unproved: 1");
+  }
+
+  @Test
+  void neitherASecretsValueNorItsStandInIsWritten() {
+    HelmUser.writeChart(root.resolve("chart"), "web", "1.0.0", "api");
+    project
+        .write(
+            "clusters/eu/web.yaml",
+            flux("web", "apps/web", "postBuild: {substituteFrom: [{kind: Secret, name: own}]}")
+                + "{apiVersion: v1, kind: Secret, metadata: {name: own, namespace: flux-system},"
+                + " stringData: {TENANT: hunter2}}")
+        .write("apps/web/web.yaml", web("'web-${TENANT}'", ""));
+    adopt(project);
+    assertThat(project.files("overlays").toString()).doesNotContain("hunter2");
+    assertThat(FluxCluster.pods(FluxCluster.sync(project, ROOT)).values())
+        .singleElement()
+        .satisfies(pod -> assertThat(pod.tolerated()).contains("apps"));
+
+    project.write(
+        "apps/web/release.yaml",
+        """
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: 'api: {tolerations: [{key: "${TENANT}"}]}'}}
+        ---
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: web}
+        spec:
+          chart: {spec: {chart: chart, sourceRef: {kind: GitRepository, name: flux-system}}}
+          valuesFrom: [{kind: ConfigMap, name: values}]
+        """);
+    project
+        .compile()
+        .isRefused("hidden-values", "cannot-place")
+        .says("`variables: {TENANT: VALUE}`");
   }
 }

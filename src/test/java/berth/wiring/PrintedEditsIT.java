@@ -4,6 +4,8 @@ import static berth.wiring.SyncSamples.OWN;
 import static berth.wiring.SyncSamples.POOLS;
 import static berth.wiring.SyncSamples.RULE;
 import static berth.wiring.SyncSamples.URL;
+import static berth.wiring.SyncSamples.adopt;
+import static berth.wiring.SyncSamples.application;
 import static berth.wiring.SyncSamples.argo;
 import static berth.wiring.SyncSamples.printedEdits;
 import static berth.wiring.SyncSamples.web;
@@ -23,6 +25,9 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Where no patch reaches, the printed edit lets berth in, or berth says why none can. */
 class PrintedEditsIT {
@@ -177,6 +182,73 @@ class PrintedEditsIT {
     String rendered =
         Programs.command("helm", "template", "eu-b", "vendor/web", "-f", file).in(root).output();
     assertThat(Where.ofObject(Kustomize.byName(rendered).get("Deployment/eu-b-api")).tolerated())
+        .containsExactly("apps");
+  }
+
+  static List<Arguments> editsThatWouldReachFurther() {
+    return List.of(
+        Arguments.of(
+            set("path: 'plain/{{app}}', directory: {recurse: true}"), "comes from a template"),
+        Arguments.of(
+            argo("a", "plain/a", "directory: {include: web.yaml}")
+                + argo("b", "plain/a", "directory: {include: other.yaml}"),
+            "what Application/b syncs"),
+        Arguments.of(
+            argo("a", "plain/a", "")
+                + argo("b", "plain", "directory: {recurse: true, include: 'b/*'}"),
+            "what Application/b syncs"),
+        Arguments.of(argo("a", "mixed", ""), "has not seen all"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("editsThatWouldReachFurther")
+  void noKustomizationIsPrintedThatChangesWhatIsSynced(
+      String objects, String reason, @TempDir Path root) {
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION.replace("name: all,", "name: all, match: {kinds: [Deployment]},"))
+            .write("sets/all.yaml", objects)
+            .write("plain/a/web.yaml", web("a", ""))
+            .write("plain/b/web.yaml", web("b", ""))
+            .write("mixed/web.yaml", web("mixed", ""))
+            .write("mixed/more.jsonnet", "{}");
+
+    Workspace.Run run = project.compile().says("cannot-place", reason);
+    assertThat(run.err()).doesNotContain("Create plain/a", "Create mixed");
+  }
+
+  @Test
+  void aFolderThatAnotherClusterSyncsGetsNoComponent(@TempDir Path root) {
+    String spec = "destination: {name: us}, source: {repoURL: '" + URL + "', path: plain/a}";
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION + "cluster: {}")
+            .write(
+                "sets/all.yaml", set("path: 'plain/{{app}}'") + "---\n" + application("far", spec))
+            .write("plain/a/web.yaml", web("a", ""))
+            .write("plain/b/web.yaml", web("b", ""));
+
+    Map<String, String> edits = printedEdits(project);
+    assertThat(edits)
+        .hasSize(2)
+        .allSatisfy(
+            (sentence, yaml) ->
+                assertThat(yaml.contains("components")).isEqualTo(sentence.contains("plain/b")));
+  }
+
+  @Test
+  void aFileThatReplacesTheSourcesPatchesCallsForAComponent(@TempDir Path root) {
+    Workspace project =
+        new Workspace(root)
+            .region("eu", REGION)
+            .base("web", web("web", ""))
+            .write("sets/web.yaml", argo("web", "bases/web", ""))
+            .write("bases/web/.argocd-source.yaml", "kustomize: {patches: []}");
+    adopt(project);
+
+    assertThat(
+            Where.ofObject(Kustomize.build(root.resolve("bases/web")).get("Deployment/web"))
+                .tolerated())
         .containsExactly("apps");
   }
 }

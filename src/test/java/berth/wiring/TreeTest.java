@@ -289,4 +289,76 @@ class TreeTest {
 
     assertThat(check().succeeds().says("Cache/own").out()).contains("Unproved: 1");
   }
+
+  @Test
+  void theUsersOwnFoldersAmongTheOverlaysAreRead() {
+    project
+        .write("overlays/eu/web/web.yaml", web("web", "nodeSelector: {pool: gone}"))
+        .write("root/web.yaml", flux("web", "overlays/eu/web", ""));
+    check().isRefused("no-pool");
+    project.write("root/web.yaml", flux("web", "overlays/eu/absent", ""));
+    check().isRefused("missing-base");
+  }
+
+  @Test
+  void anotherRegionsOverlayIsUnproved() {
+    project
+        .base("own", web("own", ""))
+        .region("us", "apps: {own: {base: bases/own}}")
+        .run("compile", "--region", "us")
+        .succeeds();
+    project.write("root/own.yaml", flux("own", "overlays/us/own", ""));
+    assertThat(check().succeeds().says("overlays/us/own").out()).contains("Unproved: 1");
+  }
+
+  @Test
+  void onlyFluxsOwnSourceIsThisRepositoryInAnyRevision() {
+    String source =
+        "{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name:"
+            + " flux-system, namespace: %s}, spec: {url: 'https://git.example.com/x.git', ref:"
+            + " {%s}}}\n"
+            + "---\n";
+    project
+        .region("eu", REGION + "vendoredCharts: web")
+        .write(
+            "root/sources.yaml",
+            source.formatted("flux-system", "tag: v1") + source.formatted("team", ""))
+        .write(
+            "root/apps.yaml",
+            flux("web", "web", "")
+                + flux(
+                    "theirs",
+                    "web",
+                    "sourceRef: {kind: GitRepository, name: flux-system, namespace: team}"));
+    assertThat(workloads(project))
+        .containsExactly("theirs Kustomization/theirs", "web Deployment/web");
+  }
+
+  @Test
+  void appsMayEachDeclareOneSourceAlike() {
+    String source =
+        "{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {name: charts,"
+            + " namespace: a}, spec: {url: 'https://%s.example.com'}}";
+    project
+        .write("root/apps.yaml", flux("a", "a", "") + flux("b", "b", ""))
+        .write("a/source.yaml", source.formatted("one"))
+        .write("b/source.yaml", source.formatted("one"));
+    check().succeeds();
+    project.write("b/source.yaml", source.formatted("other"));
+    check().isRefused("duplicate-object");
+  }
+
+  @Test
+  void aClusterThatNothingDeploysToIsAMistake() {
+    project
+        .region("eu", REGION + "cluster: {server: 'https://ue.example.com'}")
+        .write(
+            "root/web.yaml",
+            application(
+                "web",
+                "destination: {server: 'https://eu.example.com'}, source: {repoURL: '"
+                    + URL
+                    + "', path: web}"));
+    check().isRefused("invalid-value").says("https://eu.example.com");
+  }
 }

@@ -4,21 +4,28 @@ import berth.compile.platform.RegionWorkloads.Member;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.load.FluxSources;
+import berth.load.Followed;
+import berth.load.Release;
 import berth.model.policy.App;
 import berth.render.Manifest;
+import berth.yaml.Differences;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Checks that no two apps of a region deploy one object: each sync would undo the other's. */
 public final class Ownership {
+  private record Copy(Member member, Manifest object) {}
+
   private Ownership() {}
 
   public static void check(List<Member> members, Diagnostics diagnostics) {
     if (members.size() < 2) {
       return;
     }
-    Map<String, App> owners = new HashMap<>();
+    Map<String, Copy> owners = new HashMap<>();
     for (Member member : members) {
       App app = member.app();
       for (Manifest object : member.loaded().objects().all()) {
@@ -29,8 +36,12 @@ public final class Ownership {
             || (namespace.isEmpty() && member.loaded().followed().isEmpty())) {
           continue;
         }
-        App owner = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, app);
-        if (owner != null && !owner.name().equals(app.name())) {
+        Copy copy = new Copy(member, object);
+        Copy first = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, copy);
+        if (first != null
+            && !first.member().app().name().equals(app.name())
+            && !isHarmless(first, copy)) {
+          App owner = first.member().app();
           diagnostics.add(
               Diagnostic.of(
                       Code.DUPLICATE_OBJECT,
@@ -42,5 +53,25 @@ public final class Ownership {
         }
       }
     }
+  }
+
+  /**
+   * As with a namespace, apps often each declare the source that they share. And an entry that is
+   * applied once, by hand, starts what a sync then takes over.
+   */
+  private static boolean isHarmless(Copy one, Copy other) {
+    boolean byHand =
+        Stream.of(one, other)
+            .anyMatch(
+                copy -> copy.member().loaded().followed().filter(Followed::isAssumed).isPresent());
+    return one.member().loaded().followed().isPresent()
+        && (one.object().group().equals(FluxSources.GROUP)
+            || (byHand
+                && !one.member().objectOf().containsValue(one.object())
+                && !Release.isFlux(one.object())))
+        && Differences.between(one.object().node().get("spec"), other.object().node().get("spec"))
+            .isEmpty()
+        && Differences.between(one.object().node().get("data"), other.object().node().get("data"))
+            .isEmpty();
   }
 }

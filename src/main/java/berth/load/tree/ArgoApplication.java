@@ -97,8 +97,7 @@ record ArgoApplication(Manifest object, SyncContext region) {
       SyncedFolder.Recipe recipe =
           new SyncedFolder.Recipe(
               tree, path, at, options, Optional.of(file), own, underSync, Variables.NONE);
-      contents.folders.add(
-          SyncedFolder.build(region.tools(), object, recipe, region.region().changesNothing()));
+      contents.folders.add(SyncedFolder.build(region, object, recipe));
     } else if (!Nodes.isEmpty(source.get("helm"))
         || (detects && Files.isRegularFile(path.resolve(Chart.METADATA)))) {
       contents.charts.add(at);

@@ -48,7 +48,7 @@ record Destinations(Optional<Cluster> region) {
             + "\"}` for that one, or `cluster: {}` for the one that Argo CD runs in.");
   }
 
-  private static String nameOf(Manifest application) {
+  static String nameOf(Manifest application) {
     Node destination = application.node().get("spec", "destination");
     return destination.get("server").textOr(destination.get("name").text());
   }

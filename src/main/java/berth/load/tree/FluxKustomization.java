@@ -63,7 +63,7 @@ record FluxKustomization(Manifest object, App app, String namespace, SyncContext
         spec.get("postBuild").isNull()
             ? Variables.NONE
             : Variables.of(
-                spec.get("postBuild"),
+                object.node(),
                 (kind, name) -> region.known().find("", kind, name, namespace, app),
                 region.entry().variables());
     SyncedFolder.Recipe recipe =
@@ -76,8 +76,7 @@ record FluxKustomization(Manifest object, App app, String namespace, SyncContext
             own,
             (base, sync) -> SyncOptions.ofFlux(base, sync.at(SPEC), exists),
             variables);
-    return Optional.of(
-        SyncedFolder.build(region.tools(), object, recipe, region.region().changesNothing()));
+    return Optional.of(SyncedFolder.build(region, object, recipe));
   }
 
   private List<String> scan(SourceTree tree, Path folder) {
@@ -103,8 +102,12 @@ record FluxKustomization(Manifest object, App app, String namespace, SyncContext
     }
     boolean git = kind.equals("GitRepository");
     Optional<GitRevision> revision =
-        FluxSources.revisionOf(
-            reference, git ? spec : Nodes.with(spec, Pointer.of("ref"), new Node.Missing(at)));
+        FluxSources.isOwn(name, where, spec)
+            ? Optional.of(FluxSources.CHECKOUT)
+            : FluxSources.revisionOf(
+                name,
+                where,
+                git ? spec : Nodes.with(spec, Pointer.of("ref"), new Node.Missing(at)));
     if (revision.isEmpty()) {
       throw source.isNull()
           ? new OutOfReach(

@@ -14,6 +14,7 @@ import berth.render.helm.Chart;
 import berth.render.kustomize.SyncedBuild;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import berth.yaml.Pointer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -24,9 +25,6 @@ import java.util.stream.Stream;
 
 /** Finds the sync object that deploys a region's entry, or makes one that stands for it. */
 record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
-  /** The app of an entry whose own sync object is in no file. */
-  static final String NAME = "entry";
-
   Path folder() {
     return tools
         .project
@@ -49,10 +47,22 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
             .anyMatch(path -> Files.exists(path) && ProjectFiles.real(path).equals(folder));
   }
 
-  /** The one object in the project's files that syncs the entry, as one applied by hand is. */
+  /** The object in the project's files that syncs the entry, as one applied by hand is. */
   Optional<Manifest> written() {
     List<Manifest> found = tools.syncObjects().stream().filter(this::syncsEntry).toList();
-    if (found.size() != 1) {
+    if (found.stream()
+            .map(
+                one ->
+                    ArgoSource.sourcesOf(one).stream()
+                        .map(
+                            at ->
+                                one.node()
+                                    .at(Followed.isApplication(one) ? at : Pointer.of("spec"))
+                                    .value())
+                        .toList())
+            .distinct()
+            .count()
+        != 1) {
       return Optional.empty();
     }
     charts.projectTree().read().accept(found.get(0).node().position().file());
@@ -89,7 +99,7 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
                 "spec",
                 Map.of(
                     "source", Nodes.map("path", path, "directory", Map.of("recurse", onlyBelow))));
-    object.put("metadata", Map.of("name", NAME));
+    object.put("metadata", Map.of("name", Followed.ASSUMED));
     return Manifest.unmoved(Nodes.of(object, entry.position()), List.of());
   }
 
@@ -98,7 +108,8 @@ record Roots(Entry entry, TreeTools tools, RegionCharts charts) {
     if (Followed.isApplication(root)) {
       return root.node().at(ArgoSource.sourcesOf(root).get(0)).get("targetRevision").textOr("HEAD");
     }
-    App asker = new App(NAME, "", Optional.empty(), "", Map.of(), root.node().position());
+    App asker =
+        new App(Followed.ASSUMED, "", Optional.empty(), "", Map.of(), root.node().position());
     Node ref =
         known
             .find(FluxSources.GROUP, "GitRepository", FluxSources.OWN, root.namespace(), asker)

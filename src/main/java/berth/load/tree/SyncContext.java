@@ -10,9 +10,11 @@ import berth.model.policy.Entry;
 import berth.model.policy.Region;
 import berth.render.ProjectFiles;
 import berth.yaml.Node;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -70,11 +72,35 @@ record SyncContext(
     return both.size() == 1 || (both.contains("HEAD") && DEFAULT_BRANCHES.containsAll(both));
   }
 
-  /** Whether a path leads into the output folder, where the overlays of {@code apps} are. */
+  /**
+   * Whether a path leads to the overlay of one of the region's {@code apps}, which has those pods.
+   * Throws {@link OutOfReach} for another folder that berth has written.
+   */
   boolean isOverlay(SourceTree tree, Node path) {
-    return ProjectFiles.join(tree.files().root(), tree.git().locate().apply(path.text()))
-        .filter(tools::isGenerated)
-        .isPresent();
+    Optional<Path> folder =
+        ProjectFiles.join(tree.files().root(), tree.git().locate().apply(path.text()))
+            .filter(tools::isGenerated);
+    folder
+        .filter(found -> !isOwnOverlay(found) && Files.exists(found))
+        .ifPresent(
+            found -> {
+              throw foreignOverlay(found);
+            });
+    return folder.filter(this::isOwnOverlay).isPresent();
+  }
+
+  boolean isOwnOverlay(Path folder) {
+    Path own = tools.out.resolve(region.name());
+    return folder.equals(own.resolve("_sync"))
+        || region.apps().stream().anyMatch(app -> folder.equals(own.resolve(app.name())));
+  }
+
+  OutOfReach foreignOverlay(Path folder) {
+    return new OutOfReach(
+        "it syncs "
+            + tools.project.name(folder)
+            + ", which is the overlay of none of this region's `apps`",
+        "Sync that overlay's base, or add the app to this region.");
   }
 
   /** Whether a Component that a folder lists is there, or will be. */
@@ -86,7 +112,7 @@ record SyncContext(
 
   /** Throws a {@link Failure} if a folder that is synced whole holds the output folder. */
   void requireNoOverlaysIn(Path folder, Position at) {
-    if (tools.out.startsWith(folder) && !region.changesNothing()) {
+    if (tools.out.resolve(region.name()).startsWith(folder) && !region.changesNothing()) {
       throw new Failure(
           Code.INVALID_BASE,
           at,

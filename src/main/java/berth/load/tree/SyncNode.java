@@ -101,6 +101,11 @@ public final class SyncNode {
     return contents.charts;
   }
 
+  /** Whether it deploys something that is in none of its folders' objects. */
+  public boolean hasUnreadSource() {
+    return contents.gaps.stream().anyMatch(gap -> gap.object().equals(object));
+  }
+
   public ChartValues values() {
     return values;
   }

@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds the sync objects that a project's files spell out. */
@@ -34,20 +34,17 @@ public final class SyncSearch {
   private static final int MOST_BYTES = 1 << 20;
 
   private final ProjectFiles project;
-  private final Path out;
-  private final Set<String> skipped;
+  private final Predicate<Path> skipped;
   private final List<Manifest> found = new ArrayList<>();
 
-  private SyncSearch(ProjectFiles project, Path out, Set<String> skipped) {
+  private SyncSearch(ProjectFiles project, Predicate<Path> skipped) {
     this.project = project;
-    this.out = out;
     this.skipped = skipped;
   }
 
-  /** Leaves out the output folder, hidden folders, links, and the {@code skipped} files. */
-  public static List<Manifest> in(ProjectFiles project, Path out, Set<String> skipped) {
-
-    SyncSearch search = new SyncSearch(project, out, skipped);
+  /** Leaves out hidden folders, links, and the {@code skipped} files and folders. */
+  public static List<Manifest> in(ProjectFiles project, Predicate<Path> skipped) {
+    SyncSearch search = new SyncSearch(project, skipped);
     search.visit(project.root().toFile());
     return search.found;
   }
@@ -60,16 +57,13 @@ public final class SyncSearch {
       Path path = child.toPath();
       if (name.startsWith(".")
           || name.equals("node_modules")
-          || path.equals(out)
-          || Files.isSymbolicLink(path)) {
+          || Files.isSymbolicLink(path)
+          || skipped.test(path)) {
         continue;
       }
       if (child.isDirectory()) {
         visit(child);
-      } else if (SourceTree.isYaml(name)
-          && child.isFile()
-          && child.length() <= MOST_BYTES
-          && !skipped.contains(project.name(path))) {
+      } else if (SourceTree.isYaml(name) && child.isFile() && child.length() <= MOST_BYTES) {
         found.addAll(inFile(project, path));
       }
     }
@@ -128,7 +122,8 @@ public final class SyncSearch {
       Node source = object.node().at(at);
       Optional<GitRevision> revision =
           flux
-              ? FluxSources.revisionOf(spec.get("sourceRef"), new Node.Missing(spec.position()))
+              ? Optional.of(FluxSources.CHECKOUT)
+                  .filter(any -> spec.get("sourceRef", "name").text().equals(FluxSources.OWN))
               : Optional.of(ArgoSource.revisionOf(source))
                   .filter(any -> source.get("path").isPresent());
       Optional<GitTree> tree = revision.flatMap(one -> charts.localTree(one, source.position()));

@@ -2,6 +2,7 @@ package berth.load.tree;
 
 import berth.load.LoadedRegion;
 import berth.load.Release.Sight;
+import berth.render.Manifest;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -13,14 +14,15 @@ import java.util.stream.Collectors;
  *
  * @param nodes each after the one that deploys it; the first is the root
  * @param entry the entry's folder among the root's; empty if it is a chart
- * @param leadsElsewhere whether it has Applications for other clusters, which are not followed
+ * @param passedOver the Applications for other clusters, which are not followed
  * @param inRepository for a path from the project root, the one from the top of its repository
  */
 public record SyncTree(
     LoadedRegion loaded,
     List<SyncNode> nodes,
     Optional<SyncedFolder> entry,
-    boolean leadsElsewhere,
+    List<Manifest> passedOver,
+    FolderUsers users,
     UnaryOperator<String> inRepository) {
 
   /** Whether a sync needs a file of berth's. */
@@ -34,7 +36,7 @@ public record SyncTree(
 
   /** Whether berth has read all the files that are synced from the entry. */
   public boolean isWhollyRead() {
-    return !leadsElsewhere
+    return passedOver.isEmpty()
         && loaded.apps().stream()
             .filter(app -> app.followed().isPresent())
             .allMatch(

@@ -11,10 +11,12 @@ import berth.render.kustomize.BaseTree;
 import berth.render.kustomize.SyncedBuild;
 import berth.work.Attempt;
 import berth.yaml.Node;
+import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import berth.yaml.YamlWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +60,7 @@ public final class SyncedFolder {
   private final Optional<SyncedBuild> build;
   private final List<Node> substituted;
   private final List<Manifest> objects = new ArrayList<>();
+  private final Map<Manifest, Node> written = new HashMap<>();
   private final List<Followed.Gap> gaps = new ArrayList<>();
 
   SyncedFolder(
@@ -73,31 +76,32 @@ public final class SyncedFolder {
     this.substituted = substitute(built);
     for (int i = 0; i < built.size(); i++) {
       Manifest object = Manifest.unmoved(substituted.get(i), List.of());
-      boolean makesPods =
-          tools.patchableKinds.contains(object.kind())
-              && !object.kind().equals("ConfigMap")
-              && !Followed.isSyncObject(object);
       Optional<String> variable =
-          makesPods ? recipe.variables().bearingOn(built.get(i)) : Optional.empty();
+          tools.patchableKinds.contains(object.kind())
+                  || Followed.isSyncObject(object)
+                  || object.is("", "Secret")
+              ? recipe.variables().bearingOn(built.get(i))
+              : Optional.empty();
       if (variable.isPresent()) {
         gaps.add(
             new Followed.Gap(object, "", OutOfReach.unread(variable.get(), "their placement").why));
       } else {
         objects.add(object);
+        written.put(object, built.get(i));
       }
     }
   }
 
   /** Builds a folder with Kustomize, or as Kustomize would. */
-  static SyncedFolder build(
-      TreeTools tools, Manifest syncObject, Recipe recipe, boolean mayStayUnseen) {
+  static SyncedFolder build(SyncContext context, Manifest syncObject, Recipe recipe) {
+    TreeTools tools = context.tools();
     Node kustomization = recipe.underSync().apply(recipe.own(), syncObject.node());
     ProjectFiles files = recipe.tree().files();
     Position at = syncObject.node().position();
     Attempt<TreeTools.Built> attempt = tools.build(files, recipe.path(), kustomization, at);
     if (attempt.result().isEmpty()) {
       Failure failure = new Failure(attempt.diagnostics());
-      if (mayStayUnseen
+      if (context.region().changesNothing()
           && failure.is(Code.KUSTOMIZE_FAILED)
           && tools.walk(files, recipe.path(), kustomization, at).downloads()) {
         throw new OutOfReach(
@@ -109,8 +113,17 @@ public final class SyncedFolder {
     SyncedBuild build = attempt.result().get().build();
     build.tree().files().forEach(recipe.tree().git().read());
     recipe.tree().noteRead(recipe.file().orElse(recipe.path()));
-    return new SyncedFolder(
-        tools, syncObject, recipe, attempt.result().get().objects(), Optional.of(build));
+    SyncedFolder folder =
+        new SyncedFolder(
+            tools, syncObject, recipe, attempt.result().get().objects(), Optional.of(build));
+    build.generatedResources().stream()
+        .filter(overlay -> !context.isOwnOverlay(overlay))
+        .findFirst()
+        .ifPresent(
+            overlay ->
+                folder.gaps.add(
+                    new Followed.Gap(syncObject, "", context.foreignOverlay(overlay).why)));
+    return folder;
   }
 
   private List<Node> substitute(List<Node> built) {
@@ -120,6 +133,11 @@ public final class SyncedFolder {
   /** As they are deployed without berth. */
   public List<Manifest> objects() {
     return objects;
+  }
+
+  /** One of its objects as a patch finds it, with its variables still in it. */
+  public Node beforeSubstitution(Manifest object) {
+    return written.getOrDefault(object, object.node());
   }
 
   List<Followed.Gap> gaps() {
@@ -156,6 +174,14 @@ public final class SyncedFolder {
   /** Argo CD applies the files of a folder without a kustomization as they are. */
   public boolean takesPatches() {
     return recipe.file().isPresent() || Followed.isKustomization(syncObject);
+  }
+
+  /** Whether patches in its sync object would be used. A file in the folder can replace them. */
+  public boolean heedsSyncObject() {
+    Node mark = Nodes.of(List.of(Map.of("patch", "berth")), syncObject.node().position());
+    Node marked = Nodes.with(syncObject.node(), recipe.options().then("patches"), mark);
+    return recipe.underSync().apply(recipe.own(), marked).get("patches").items().stream()
+        .anyMatch(one -> one.get("patch").text().equals("berth"));
   }
 
   /** berth's folders that it lists, from the project root. */
@@ -222,7 +248,16 @@ public final class SyncedFolder {
             .walk(recipe.tree().files(), recipe.path(), kustomization, syncObject.node().position())
             .tree();
     if (isPlain()) {
-      return new Base(tree, objects);
+      return new Base(
+          tree,
+          objects.stream()
+              .map(
+                  object -> {
+                    Manifest.Address address =
+                        Manifest.Address.of(beforeSubstitution(object).get("metadata"));
+                    return new Manifest(object.node(), address, address, List.of());
+                  })
+              .toList());
     }
     Map<String, Object> probing = SyncedBuild.component();
     probing.put("patches", List.of(SyncedBuild.probe(kinds)));

@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
+import berth.diagnostic.Words;
 import berth.load.Followed;
 import berth.load.LoadedApp;
 import berth.load.LoadedRegion;
@@ -96,6 +97,7 @@ public final class TreeLoader {
         continue;
       }
       walk.diagnostics.failOnErrors();
+      requireSomeApp(walk);
       AppNames.assign(walk.nodes, region.apps());
       Diagnostics found = new Diagnostics();
       LoadedRegion loaded =
@@ -114,6 +116,22 @@ public final class TreeLoader {
         entry.position(),
         "the tree still changes after berth has walked it " + MOST_WALKS + " times",
         "Look for a chart or a variable that changes the sync object that it comes from.");
+  }
+
+  /** With a mistyped cluster, there would be nothing to prove. */
+  private void requireSomeApp(TreeWalk walk) {
+    if (!walk.passedOver.isEmpty()
+        && walk.nodes.stream()
+            .noneMatch(node -> node.isInRegion() || !node.contents.gaps.isEmpty())) {
+      throw new Failure(
+          Code.INVALID_VALUE,
+          entry.position(),
+          "no Application deploys to the region's `cluster`",
+          "Correct its `name` or `server`. They deploy to "
+              + Words.some(
+                  walk.passedOver.stream().map(Destinations::nameOf).distinct().toList(), 5)
+              + ".");
+    }
   }
 
   private TreeWalk walk(
@@ -179,8 +197,8 @@ public final class TreeLoader {
                         top.object(),
                         "",
                         new Sight.Unseen(
-                            "no file of the project has the Application that syncs the entry, which"
-                                + " says whether "
+                            "the project's files do not have exactly one Application that syncs the"
+                                + " entry, which would say whether "
                                 + tools.project.name(file)
                                 + " is synced too",
                             "Commit that Application, in any folder of the project."))));
@@ -248,7 +266,11 @@ public final class TreeLoader {
         new LoadedRegion(region, apps, loaded.whole(), loaded.lock(), loaded.chartFiles()),
         nodes,
         nodes.get(0).folders().stream().filter(one -> one.path().equals(folder)).findFirst(),
-        walk.leadsElsewhere,
+        walk.passedOver,
+        new FolderUsers(
+            Stream.concat(nodes.stream().map(SyncNode::object), walk.passedOver.stream()).toList(),
+            tools,
+            charts),
         charts::inRepository);
   }
 

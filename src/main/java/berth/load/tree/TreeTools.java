@@ -1,8 +1,13 @@
 package berth.load.tree;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import berth.diagnostic.Position;
+import berth.render.GeneratedText;
 import berth.render.Manifest;
 import berth.render.ProjectFiles;
+import berth.render.helm.Chart;
+import berth.render.kustomize.BaseReader;
 import berth.render.kustomize.FluxSubstitution;
 import berth.render.kustomize.Kustomize;
 import berth.render.kustomize.SyncedBuild;
@@ -11,6 +16,9 @@ import berth.work.Memo;
 import berth.work.ScratchFolder;
 import berth.yaml.Fingerprint;
 import berth.yaml.Node;
+import berth.yaml.TextFiles;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -44,8 +52,19 @@ public final class TreeTools implements AutoCloseable {
     this.patchableKinds = patchableKinds;
   }
 
+  /** Whether berth has written it, or may. Many projects keep overlays of their own there too. */
   boolean isGenerated(Path path) {
-    return path.startsWith(out) && project.contains(path);
+    if (!path.startsWith(out) || !project.contains(path)) {
+      return false;
+    }
+    project.fetch(project.name(path));
+    int depth = out.relativize(path).getNameCount();
+    if (Files.notExists(path)) {
+      return depth == 2 || (depth == 3 && path.endsWith(Chart.VALUES));
+    }
+    Path file = Files.isDirectory(path) ? path.resolve(BaseReader.KUSTOMIZATIONS.get(0)) : path;
+    return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+        && GeneratedText.isGenerated(new String(TextFiles.bytes(file, project.name(file)), UTF_8));
   }
 
   SyncedBuild walk(ProjectFiles files, Path folder, Node kustomization, Position at) {
@@ -67,7 +86,8 @@ public final class TreeTools implements AutoCloseable {
   /** The Flux Kustomizations and Argo CD Applications in the project's files, as written. */
   List<Manifest> syncObjects() {
     project.fetch("");
-    return search.get("", () -> SyncSearch.in(project, out, Set.of()));
+    return search.get(
+        "", () -> SyncSearch.in(project, path -> Files.isRegularFile(path) && isGenerated(path)));
   }
 
   ScratchFolder scratchFolder() {

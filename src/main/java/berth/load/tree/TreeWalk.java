@@ -32,8 +32,8 @@ final class TreeWalk {
   /** The first object in the tree that syncs the entry. */
   Optional<Manifest> includedRoot = Optional.empty();
 
-  /** Whether it has passed over an Application for another cluster. */
-  boolean leadsElsewhere;
+  /** The Applications for other clusters. */
+  final List<Manifest> passedOver = new ArrayList<>();
 
   private final SyncContext region;
   private final Roots roots;
@@ -134,8 +134,11 @@ final class TreeWalk {
     SyncNode child =
         new SyncNode(
             object, Optional.of(descent), target != Destinations.Target.HUB, region.entry());
-    leadsElsewhere |= target == Destinations.Target.OTHER;
-    if (target == Destinations.Target.OTHER || isRoot(child)) {
+    if (target == Destinations.Target.OTHER) {
+      passedOver.add(object);
+      return;
+    }
+    if (isRoot(child)) {
       return;
     }
     SyncNode same = byKey.putIfAbsent(child.key(), child);
@@ -173,7 +176,7 @@ final class TreeWalk {
     // One chart can serve many apps, each with values of its own.
     if (includedRoot.isEmpty()
         && top.charts().isEmpty()
-        && top.object().name().equals(Roots.NAME)
+        && top.object().name().equals(Followed.ASSUMED)
         && roots.syncsEntry(child.object())) {
       includedRoot = Optional.of(child.object());
       return true;

@@ -1,13 +1,15 @@
 package berth.load.tree;
 
 import berth.diagnostic.Position;
+import berth.diagnostic.Source;
 import berth.load.StandIns;
 import berth.load.ValueRole;
-import berth.render.ObjectData;
 import berth.render.kustomize.FluxSubstitution;
+import berth.work.Attempt;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
+import berth.yaml.YamlReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The variables that a Flux Kustomization substitutes, as far as the region shows them. */
@@ -24,6 +27,12 @@ final class Variables {
   private static final Pattern USE = Pattern.compile("(?<!\\$)\\$\\{#?([_A-Za-z]\\w*)(:?[-=])?");
   private static final Pattern RESOURCES =
       Pattern.compile("(^|\\.)resources\\.(requests|limits)|^spec\\.chart");
+
+  private static final Pattern PLACEMENT =
+      Pattern.compile("(?i)tolerations|node_?Selector|affinity|nodeName");
+
+  /** A field that berth adds to an object, for the variables in it that rest on a default. */
+  private static final String GUESSED = "berthGuessed";
 
   private final Map<String, String> values = new TreeMap<>();
 
@@ -37,13 +46,17 @@ final class Variables {
 
   /** {@code find} takes a kind and a name; {@code given} is what the region says. */
   static Variables of(
-      Node postBuild, BiFunction<String, String, Optional<Node>> find, Map<String, String> given) {
+      Node kustomization,
+      BiFunction<String, String, Optional<Node>> find,
+      Map<String, String> given) {
+    Node postBuild = kustomization.get("spec", "postBuild");
     Variables variables = new Variables();
     for (Node reference : postBuild.get("substituteFrom").items()) {
       find.apply(reference.get("kind").text(), reference.get("name").text())
           .ifPresentOrElse(variables::addData, variables::addUnseen);
     }
     postBuild.get("substitute").textsByKey().forEach(variables::add);
+    variables.certain.removeAll(kustomization.get(GUESSED).texts());
     variables.substitutes =
         variables.open
             || !variables.values.isEmpty()
@@ -57,14 +70,18 @@ final class Variables {
     return variables;
   }
 
+  /** A Secret's values stay unread, since a name or a message could give them away. */
   private void addData(Node object) {
+    boolean secret = object.get("kind").text().equals("Secret");
     for (String field : List.of("data", "stringData")) {
-      for (String name : object.get(field).fields().keySet()) {
-        Optional<String> text =
-            ObjectData.text(object, name).filter(value -> !value.startsWith("ENC["));
-        add(name, text.orElse(StandIns.of(name)));
-      }
+      object
+          .get(field)
+          .textsByKey()
+          .forEach(
+              (name, value) ->
+                  add(name, secret || value.startsWith("ENC[") ? StandIns.of(name) : value));
     }
+    certain.removeAll(object.get(GUESSED).texts());
   }
 
   private void addUnseen() {
@@ -97,27 +114,93 @@ final class Variables {
           .filter(use -> use.group(2) == null)
           .forEach(use -> all.putIfAbsent(use.group(1), StandIns.of(use.group(1))));
     }
-    return flux.apply(objects, all, at);
+    List<Node> substituted = new ArrayList<>(flux.apply(objects, all, at));
+    for (int i = 0; i < objects.size(); i++) {
+      List<String> guessed = guessedIn(objects.get(i));
+      if (!guessed.isEmpty()) {
+        substituted.set(
+            i, Nodes.with(substituted.get(i), Pointer.of(GUESSED), Nodes.of(guessed, at)));
+      }
+    }
+    return substituted;
+  }
+
+  /** The variables that an object can pass on, and whose values come from a doubtful one. */
+  private List<String> guessedIn(Node object) {
+    Node passed =
+        object.get("kind").text().equals("ConfigMap")
+            ? object.get("data")
+            : object.get("spec", "postBuild", "substitute");
+    return passed.textsByKey().entrySet().stream()
+        .filter(one -> doubtfulIn(one.getValue()).isPresent())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /** An unread variable that may change which pods an object makes, or where they can run. */
   Optional<String> bearingOn(Node beforeSubstitution) {
-    List<String> found = new ArrayList<>();
     boolean substituted = substitutes && FluxSubstitution.affects(beforeSubstitution);
-    Nodes.walk(
+    String kind = beforeSubstitution.get("kind").text();
+    // In these, a key's name says nothing. The YAML in a text does.
+    boolean holdsTexts = Set.of("ConfigMap", "Secret", "Kustomization").contains(kind);
+    Function<String, Optional<String>> unreadIn =
+        text -> StandIns.in(text).or(() -> substituted ? doubtfulIn(text) : Optional.empty());
+    List<String> found = new ArrayList<>();
+    walkUnread(
         beforeSubstitution,
-        (path, node) -> {
-          String text = node.text() + " " + (path.isEmpty() ? "" : path.get(path.size() - 1));
-          Optional<String> variable =
-              StandIns.in(text).or(() -> substituted ? doubtfulIn(text) : Optional.empty());
-          if (variable.isPresent()) {
-            Pointer at = new Pointer(path);
-            if (ValueRole.bearsOnPods(at) || RESOURCES.matcher(at.dotted()).find()) {
-              found.add(variable.get());
-            }
+        unreadIn,
+        (path, node, variable) -> {
+          boolean bears =
+              !holdsTexts
+                  && (ValueRole.bearsOnPods(path) || RESOURCES.matcher(path.dotted()).find());
+          if (bears) {
+            found.add(variable);
+          } else if (PLACEMENT.matcher(node.text()).find()) {
+            found.addAll(inEmbedded(node, unreadIn));
           }
         });
     return found.stream().findFirst();
+  }
+
+  /** In a value file or a patch. An operation of a JSON patch has its place under {@code path}. */
+  private static List<String> inEmbedded(Node text, Function<String, Optional<String>> unreadIn) {
+    Optional<List<Node>> documents =
+        Attempt.of(
+                () ->
+                    YamlReader.asHelmReads(Source.derivedFrom(text.position().file(), text.text())))
+            .result();
+    if (documents.isEmpty()) {
+      return unreadIn.apply(text.text()).stream().toList();
+    }
+    List<String> found = new ArrayList<>();
+    for (Node document : documents.get()) {
+      walkUnread(
+          document,
+          unreadIn,
+          (path, node, variable) -> {
+            String operation =
+                document.at(path.first(Math.min(1, path.length()))).get("path").text();
+            if (PLACEMENT.matcher(operation + path + node.text()).find()) {
+              found.add(variable);
+            }
+          });
+    }
+    return found;
+  }
+
+  private interface UnreadVisitor {
+    void visit(Pointer path, Node node, String variable);
+  }
+
+  private static void walkUnread(
+      Node root, Function<String, Optional<String>> unreadIn, UnreadVisitor visitor) {
+    Nodes.walk(
+        root,
+        (path, node) ->
+            unreadIn
+                .apply(node.text() + " " + (path.isEmpty() ? "" : path.get(path.size() - 1)))
+                .ifPresent(
+                    variable -> visitor.visit(new Pointer(List.copyOf(path)), node, variable)));
   }
 
   private Optional<String> doubtfulIn(String text) {

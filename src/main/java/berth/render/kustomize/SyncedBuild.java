@@ -88,6 +88,14 @@ public final class SyncedBuild {
     return sources.generated.keySet().stream().map(files::name).toList();
   }
 
+  /** Those of them that it lists as resources. */
+  public List<Path> generatedResources() {
+    return sources.generated.entrySet().stream()
+        .filter(one -> !one.getValue())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Whether Kustomize fetches a base or a chart for it. */
   public boolean downloads() {
     return sources.downloads || tree.usesHelm();
