@@ -265,7 +265,7 @@ public final class Wiring {
         .filter(changes::containsKey)
         .forEach(object -> wanted.put(ObjectKey.of(object.node()), changes.get(object)));
     if (!flows.getOrDefault(folder, List.of()).isEmpty()) {
-      edits.requireWayIn(step.node(), folder, step.component());
+      new EditGuards(tree).requireWayIn(step.node(), folder, step.component());
     }
     if (wanted.isEmpty()) {
       return PatchSet.of(Optional.empty(), List.of());

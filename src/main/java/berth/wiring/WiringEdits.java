@@ -1,18 +1,14 @@
 package berth.wiring;
 
 import berth.diagnostic.Code;
-import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
-import berth.diagnostic.Words;
 import berth.emit.Overlays;
 import berth.load.ArgoSource;
-import berth.load.Followed;
 import berth.load.tree.FolderUsers;
 import berth.load.tree.SyncNode;
 import berth.load.tree.SyncTree;
 import berth.load.tree.SyncedFolder;
 import berth.render.Manifest;
-import berth.work.Attempt;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.PlainScalars;
@@ -20,9 +16,7 @@ import berth.yaml.Pointer;
 import berth.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,114 +26,6 @@ record WiringEdits(SyncTree tree) {
 
   /** {@code cause} completes "placement is not deployed, because ...". */
   record Edit(String cause, String text) {}
-
-  /** Throws a {@link Failure} if no edit could let berth into the folder. */
-  void requireWayIn(SyncNode node, SyncedFolder folder, Optional<String> component) {
-    if (component.isPresent() && folder.pathTo(component.get()).isEmpty()) {
-      throw refusal(
-          node,
-          "that takes a Component, and its source does not hold " + component.get(),
-          "Sync it from a folder of this repository, whose kustomization may list a remote base.");
-    }
-    if (!folder.takesPatches()) {
-      requireSameUnderKustomize(node, folder);
-      requireOnlyItsOwnFiles(node, folder);
-    }
-  }
-
-  /** A kustomization decides what is synced for every user of its folder. */
-  private void requireOnlyItsOwnFiles(SyncNode node, SyncedFolder folder) {
-    boolean picks = FolderUsers.picksFiles(node.object());
-    List<Manifest> others =
-        tree.users().besides(node, folder).stream()
-            .filter(other -> picks || FolderUsers.picksFiles(other))
-            .toList();
-    String need = "`" + folder.name() + "` would need a kustomization, ";
-    if (node.hasUnreadSource()) {
-      throw refusal(
-          node,
-          need + "and berth has not seen all that it would have to list",
-          "Clear its `unseen-placement` finding, or write that kustomization yourself.");
-    } else if (picks && node.descent().flatMap(SyncNode.Descent::maker).isPresent()) {
-      throw refusal(
-          node,
-          need + "and its `directory` comes from a template of " + makerOf(node),
-          "Give every folder of that template a kustomization that lists all its files, and only"
-              + " then remove `directory`.");
-    } else if (!others.isEmpty()) {
-      throw refusal(
-          node,
-          need + "which would change what " + others.get(0) + " syncs",
-          "Give each of them a folder of its own.");
-    }
-  }
-
-  private static Failure refusal(SyncNode node, String reason, String remedy) {
-    return new Failure(
-        Code.CANNOT_PLACE,
-        node.object().node().position(),
-        "berth cannot place the pods of " + node.object() + ": " + reason,
-        remedy + " Or exclude its workloads.");
-  }
-
-  /**
-   * Who else may sync the folder. A cluster generator also makes Applications that berth does not
-   * see.
-   */
-  private Optional<String> otherUser(SyncNode node, SyncedFolder folder) {
-    List<String> keys = new ArrayList<>();
-    if (isOfSet(node)) {
-      Nodes.walk(
-          makerOf(node).node().get("spec", "generators"),
-          (path, value) -> keys.addAll(value.fields().keySet()));
-    }
-    return keys.contains("clusters") || keys.contains("clusterDecisionResource")
-        ? Optional.of("the other clusters of " + makerOf(node))
-        : tree.users().besides(node, folder).stream().findFirst().map(Manifest::toString);
-  }
-
-  /** With an object fewer, the printed kustomization would have a sync delete that object. */
-  private static void requireSameUnderKustomize(SyncNode node, SyncedFolder folder) {
-    Attempt<List<Node>> built =
-        Attempt.of(
-            () ->
-                folder.build(
-                    new SyncedFolder.Trial(node.object().node(), Optional.empty(), Map.of())));
-    if (built.result().isEmpty() && !new Failure(built.diagnostics()).isRefusal()) {
-      throw new Failure(built.diagnostics());
-    }
-    Set<ObjectKey> kept =
-        built.result().orElse(List.of()).stream().map(ObjectKey::of).collect(Collectors.toSet());
-    List<String> lost =
-        folder.asLoaded().stream()
-            .map(ObjectKey::of)
-            .filter(key -> !kept.contains(key))
-            .map(ObjectKey::toString)
-            .toList();
-    if (!lost.isEmpty()) {
-      Diagnostic error =
-          Diagnostic.of(
-              Code.CANNOT_PLACE,
-              node.object().node().position(),
-              "berth cannot place the pods of "
-                  + node.object()
-                  + ": `"
-                  + folder.name()
-                  + "` would need a kustomization, and Kustomize "
-                  + (built.result().isEmpty()
-                      ? "cannot build its files"
-                      : "drops " + Words.some(lost, 3)),
-              "Make its files ones that Kustomize builds, each object with a `name`. Or exclude its"
-                  + " workloads.");
-      for (Diagnostic cause : built.diagnostics()) {
-        error =
-            error.note(
-                cause.notes().isEmpty() ? cause.message() : cause.notes().get(0).text(),
-                cause.position());
-      }
-      throw new Failure(error);
-    }
-  }
 
   /**
    * Throws a {@link Failure} if Flux would build the folder without that Component, and so fail.
@@ -171,10 +57,8 @@ record WiringEdits(SyncTree tree) {
     String then =
         (folder.isIgnored(component + "/" + Overlays.KUSTOMIZATION) ? include(component) + " " : "")
             + TOGETHER;
-    Optional<String> shared = otherUser(node, folder);
-    if (shared.isPresent()
-        && node.descent().flatMap(SyncNode.Descent::maker).isPresent()
-        && !folder.takesPatches()) {
+    Optional<String> shared = new EditGuards(tree).otherUser(node, folder);
+    if (shared.isPresent() && node.maker().isPresent() && !folder.takesPatches()) {
       return addKustomization(node, folder);
     }
     if (isByTemplate(node, folder)) {
@@ -183,7 +67,7 @@ record WiringEdits(SyncTree tree) {
               .filter(
                   any ->
                       siblings(node).allMatch(other -> hasKustomizationAt(other, folder.source())));
-      if (each.isPresent() || !isOfSet(node) || shared.isPresent()) {
+      if (each.isPresent() || !node.isOfSet() || shared.isPresent()) {
         return new Edit(
             "no patch reaches what " + makerOf(node) + " makes",
             "In "
@@ -194,12 +78,12 @@ record WiringEdits(SyncTree tree) {
                 + list("components", List.of(each.orElse(path)))
                 + (each.isPresent()
                     ? "  ignoreMissingComponents: true\n"
-                    : isOfSet(node) ? alone(node) : "")
+                    : node.isOfSet() ? alone(node) : "")
                 + then);
       }
     }
     if (shared.isPresent()) {
-      throw refusal(
+      throw EditGuards.refusal(
           node,
           "a Component in `" + folder.name() + "` would place the pods of " + shared.get() + " too",
           "Give this region a folder of its own, whose kustomization lists that one. If the other"
@@ -237,14 +121,12 @@ record WiringEdits(SyncTree tree) {
     String item = prefix.orElse("$berth/") + each.orElse(path);
     String text =
         "In "
-            + (node.descent().flatMap(SyncNode.Descent::maker).isPresent()
-                ? templateOf(node)
-                : node.object().toString())
+            + (node.maker().isPresent() ? templateOf(node) : node.object().toString())
             + ", add this under `"
             + source.then("helm").dotted()
             + "`, as the last value file:\n"
             + list("valueFiles", List.of(item))
-            + (isOfSet(node) ? "  ignoreMissingValueFiles: true\n" : "");
+            + (node.isOfSet() ? "  ignoreMissingValueFiles: true\n" : "");
     if (prefix.isEmpty()) {
       text +=
           (spec.get("sources").items().isEmpty()
@@ -253,10 +135,10 @@ record WiringEdits(SyncTree tree) {
               + " this repository, with `ref: berth`. ";
     }
     String cause =
-        node.descent().flatMap(SyncNode.Descent::maker).isPresent()
+        node.maker().isPresent()
             ? "no patch reaches what " + makerOf(node) + " makes"
             : "no patch reaches " + node.object();
-    if (isOfSet(node) && each.isEmpty()) {
+    if (node.isOfSet() && each.isEmpty()) {
       text += alone(node);
     }
     return new Edit(cause, text + TOGETHER);
@@ -284,26 +166,22 @@ record WiringEdits(SyncTree tree) {
   }
 
   private static boolean isByTemplate(SyncNode node, SyncedFolder folder) {
-    return node.descent().flatMap(SyncNode.Descent::maker).isPresent() && folder.takesPatches();
+    return node.maker().isPresent() && folder.takesPatches();
   }
 
   private static Manifest makerOf(SyncNode node) {
-    return node.descent().flatMap(SyncNode.Descent::maker).orElseThrow();
-  }
-
-  private static boolean isOfSet(SyncNode node) {
-    return node.descent().flatMap(SyncNode.Descent::maker).filter(Followed::isSet).isPresent();
+    return node.maker().orElseThrow();
   }
 
   private static String templateOf(SyncNode node) {
-    return isOfSet(node)
+    return node.isOfSet()
         ? "the template of " + makerOf(node)
         : "the template that makes " + node.object() + " in the chart of " + makerOf(node);
   }
 
   private Stream<SyncNode> siblings(SyncNode node) {
     return tree.nodes().stream()
-        .filter(other -> isOfSet(other) && makerOf(other).equals(makerOf(node)));
+        .filter(other -> other.isOfSet() && makerOf(other).equals(makerOf(node)));
   }
 
   private static boolean hasKustomizationAt(SyncNode node, Pointer source) {
@@ -315,7 +193,7 @@ record WiringEdits(SyncTree tree) {
    * The path with the set's template for names in place of the app's, so that one edit serves all.
    */
   private static Optional<String> forEachOfSet(SyncNode node, String path) {
-    if (!isOfSet(node) || !node.app().name().equals(node.object().name())) {
+    if (!node.isOfSet() || !node.app().name().equals(node.object().name())) {
       return Optional.empty();
     }
     Node spec = makerOf(node).node().get("spec");

@@ -52,6 +52,15 @@ public final class SyncNode {
     return descent;
   }
 
+  /** The ApplicationSet, or the release, whose template makes the object. */
+  public Optional<Manifest> maker() {
+    return descent.flatMap(Descent::maker);
+  }
+
+  public boolean isOfSet() {
+    return maker().filter(Followed::isSet).isPresent();
+  }
+
   /** That of the object itself; may be empty. */
   String namespace() {
     return object.namespace().isEmpty()
