@@ -115,6 +115,17 @@ final class HubCode {
     return !mentioning(word).isEmpty();
   }
 
+  /** Whether it may give user pods other requests than the values do, lower ones included. */
+  boolean maySizePods() {
+    return SpawnedSpec.AMOUNTS.stream().anyMatch(this::mentions)
+        || Stream.of(Spawner.LIMITS, Spawner.GUARANTEES, Spawner.CONTAINER_CONFIG)
+            .anyMatch(this::mentions)
+        || (mentions("resources")
+            && HOOKS.stream()
+                .flatMap(hook -> names.reachedFrom(mentioning(hook)).stream())
+                .anyMatch(line -> firstOf(List.of("resources"), line.stream()).isPresent()));
+  }
+
   /** Why the user servers may differ from the plan, if they may. */
   Optional<String> doubt() {
     for (Map.Entry<String, List<Statement>> value : byValue.entrySet()) {

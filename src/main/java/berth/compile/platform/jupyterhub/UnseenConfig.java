@@ -20,14 +20,14 @@ final class UnseenConfig {
 
   private UnseenConfig() {}
 
-  static void check(HubValues values, Survey survey) {
+  static void check(HubValues values, HubCode code, Survey survey) {
     if (values.areUnread()) {
       warn("the hub's Secret is not readable in the base", values.holder(), survey);
     }
     if (hasExistingSecret(values)) {
       warn("`hub.existingSecret` can hold more values", values.holder(), survey);
     }
-    HubCode code = new HubCode(values);
+
     String spawner = values.get("hub.config.JupyterHub." + HubCode.SPAWNER_CLASS).text();
     if (code.picksUnknownSpawner() || !(spawner.isEmpty() || HubCode.isKubeSpawner(spawner))) {
       warn(
@@ -53,10 +53,10 @@ final class UnseenConfig {
   }
 
   /** Whether the hub may offer other profiles than those in its values, or none. */
-  static boolean mayChangeProfiles(HubValues values) {
+  static boolean mayChangeProfiles(HubValues values, HubCode code) {
     return hasExistingSecret(values)
         || traitsOfOtherClasses(values).contains(HubCode.PROFILES)
-        || new HubCode(values).mentions(HubCode.PROFILES);
+        || code.mentions(HubCode.PROFILES);
   }
 
   private static boolean hasExistingSecret(HubValues values) {

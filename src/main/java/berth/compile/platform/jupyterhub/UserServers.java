@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The sorts of pod that one hub spawns: the default, and each profile with each combination of the
@@ -71,6 +69,7 @@ final class UserServers {
   private final Survey survey;
   private final boolean fullySeen;
   private final boolean sizedByCode;
+  private final boolean profilesMayChange;
   private final GroupOverrides groups;
   private final List<Audience> audiences = new ArrayList<>();
   private final List<Workload> workloads = new ArrayList<>();
@@ -93,10 +92,12 @@ final class UserServers {
     labels.put(Component.STANDARD_LABEL, "singleuser-server");
     labels.putAll(values.get("singleuser.extraLabels").textsByKey());
     Survey own = apart();
-    UnseenConfig.check(values, own);
+    HubCode code = new HubCode(values);
+    UnseenConfig.check(values, code, own);
     Spawner spawner = Spawner.of(values, version);
     own.diagnostics().addAll(spawner.invalidAmounts());
-    this.sizedByCode = setsResourcesInCode(values);
+    this.sizedByCode = code.maySizePods();
+    this.profilesMayChange = UnseenConfig.mayChangeProfiles(values, code);
     this.groups = new GroupOverrides(values, version, spawner, own);
     addAudience(List.of(), spawner, own);
     for (List<String> overrides : groups.combinations()) {
@@ -108,26 +109,13 @@ final class UserServers {
         version.isKnown() && found.stream().noneMatch(one -> one.code() == Code.UNSEEN_PLACEMENT);
   }
 
-  private static boolean setsResourcesInCode(HubValues values) {
-    String code =
-        values.get("hub.extraConfig").value() + " " + values.get("hub.extraFiles").value();
-    return Stream.concat(
-            SpawnedSpec.AMOUNTS.stream(), Stream.of(Spawner.LIMITS, Spawner.GUARANTEES))
-        .filter(code::contains)
-        .anyMatch(
-            trait ->
-                Pattern.compile(trait + "(['\"]]?\\s*[:,=]|\\s*[-+*/]?=[^=]|\\.update)")
-                    .matcher(code)
-                    .find());
-  }
-
   private void addAudience(List<String> overrides, Spawner spawner, Survey reporting) {
     Node configured = values.get("hub.config.KubeSpawner.profile_list");
     List<Node> profiles =
         Spawner.items(configured.isPresent() ? configured : values.get("singleuser.profileList"));
     Workload plain = workload(overrides, "", Draft.of(spawner), true);
     // Where there are profiles, a spawn that names none gets the default one.
-    if (!profiles.isEmpty() && !UnseenConfig.mayChangeProfiles(values)) {
+    if (!profiles.isEmpty() && !profilesMayChange) {
       plain = plain.dormant();
     }
     workloads.add(plain);

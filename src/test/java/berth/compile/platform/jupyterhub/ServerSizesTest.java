@@ -174,6 +174,22 @@ class ServerSizesTest {
   }
 
   @Test
+  void aHookMayResizeThePodButACommentCannot() {
+    String large = "singleuser: {memory: {guarantee: 999G}}, hub: {extraConfig: {size: '%s'}}";
+
+    hub(
+            large.formatted(
+                "c.KubeSpawner.modify_pod_hook = lambda s, pod:"
+                    + " shrink(pod.spec.containers[0].resources)"),
+            "")
+        .compile()
+        .succeeds();
+    hub(large.formatted("# c.KubeSpawner.mem_guarantee = 1"), "")
+        .compile()
+        .isRefused("does-not-fit");
+  }
+
+  @Test
   void amountsThatCodeOrHiddenValuesMaySetAreUnknown() {
     String code = ", hub: {extraConfig: {size: 'c.KubeSpawner.mem_guarantee = \"1G\"'}}";
     Workspace coded = hub("singleuser: {memory: {guarantee: 999G}}" + code, "");
