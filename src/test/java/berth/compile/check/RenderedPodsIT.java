@@ -16,6 +16,10 @@ class RenderedPodsIT {
   @TempDir Path root;
 
   private Run compile(String onRelease, String onDeployment, String podFields) {
+    return project(onRelease, onDeployment, podFields).compile();
+  }
+
+  private Workspace project(String onRelease, String onDeployment, String podFields) {
     return new Workspace(root)
         .write("vendor/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
         .write(
@@ -38,8 +42,7 @@ class RenderedPodsIT {
             apps: {app: {base: bases/app}}
             pools: {core: {labels: {pool: core}}}
             rules: [{name: all, pools: [core]}]
-            """)
-        .compile();
+            """);
   }
 
   @Test
@@ -53,5 +56,29 @@ class RenderedPodsIT {
   void aFaultInATemplateIsShownAtTheRelease() {
     assertThat(compile("", "", "nodeSelecter: {a: b}").says("bases/app/manifests.yaml:1:1").codes())
         .containsExactly("ignored-placement");
+  }
+
+  @Test
+  void unreadValuesThatMaySetRequestsLeaveThemUnknown() {
+    Workspace project =
+        project("", "", "")
+            .edit("policies/eu.yaml", "{pool: core}", "{pool: core}, allocatable: {cpu: 2}")
+            .edit(
+                "bases/app/manifests.yaml",
+                "spec: {chart: {spec",
+                "spec: {valuesFrom: [{kind: Secret, name: more, targetPath: db.password}], chart:"
+                    + " {spec");
+    assertThat(project.compile().succeeds().out()).doesNotContain("unknown requests");
+
+    project.edit("bases/app/manifests.yaml", "db.password", "resources.requests.cpu");
+    assertThat(project.compile().succeeds().out()).contains("unknown requests");
+
+    project
+        .edit("bases/app/manifests.yaml", ", targetPath: resources.requests.cpu", "")
+        .edit(
+            "policies/eu.yaml",
+            "base: bases/app",
+            "base: bases/app, releases: {web: {onlyInlinePlacement: true}}");
+    assertThat(project.compile().succeeds().out()).contains("unknown requests");
   }
 }

@@ -6,8 +6,11 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.load.Release;
 import berth.load.UnreadValues;
+import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Refuses a release whose placement may partly come from values that berth cannot see. */
 public final class HiddenValues {
@@ -39,5 +42,18 @@ public final class HiddenValues {
         placed.forEach(one -> delivery.proof().leaveOut(one.subject(), report));
       }
     }
+  }
+
+  /** Whether they may set what the pods request. `onlyInlinePlacement` promises nothing of that. */
+  public static boolean maySetRequests(Release release) {
+    for (UnreadValues other : release.unread()) {
+      String path = other.sets().dotted().toLowerCase(Locale.ROOT);
+      if (other.sets().length() == 0
+          || Stream.of("resource", "cpu", "memory").anyMatch(path::contains)
+          || release.allValues().at(other.sets()) instanceof Node.Mapping) {
+        return true;
+      }
+    }
+    return false;
   }
 }

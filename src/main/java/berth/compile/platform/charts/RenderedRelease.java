@@ -15,6 +15,7 @@ import berth.load.Rendering;
 import berth.load.UnreadValues;
 import berth.load.ValueRole;
 import berth.model.policy.ReleaseHints.ChartPod;
+import berth.model.scheduling.Pod;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Workload;
 import berth.model.workload.WorkloadId;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -115,7 +117,23 @@ public final class RenderedRelease implements Carrier {
     aliases.addAll(workload.aliases());
     Map<String, String> labels = owner.labelsWith(new Node.Missing(owner.node().position()));
     labels.putAll(workload.labels());
-    return workload.within(aliases, labels, given, owner.node().position());
+    return (HiddenValues.maySetRequests(release) ? partlySeen(workload) : workload)
+        .within(aliases, labels, given, owner.node().position());
+  }
+
+  private static Workload partlySeen(Workload whole) {
+    Optional<Pod> pod =
+        whole.pod().map(one -> one.spec().map(spec -> one.withSpec(spec, true)).orElse(one));
+    Workload partial =
+        new Workload(
+            whole.id(),
+            whole.labels(),
+            whole.platformRole(),
+            whole.profile(),
+            pod,
+            whole.given(),
+            whole.position());
+    return whole.isDormant() ? partial.dormant() : partial;
   }
 
   private Stream<PlacementValue> valuesOf(ChartPod pod) {

@@ -3,8 +3,8 @@ package berth.compile.platform.jupyterhub;
 import berth.compile.platform.Carrier;
 import berth.compile.platform.Survey;
 import berth.compile.platform.charts.ChartPods;
+import berth.compile.platform.charts.HiddenValues;
 import berth.load.Release;
-import berth.load.UnreadValues;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.workload.Profile;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The workloads that a release of the chart will have, worked out from its values. */
 final class HubRelease {
@@ -29,15 +28,8 @@ final class HubRelease {
     Node object = release.manifest().node();
     this.release = release;
     HubValues read = HubValues.overDefaults(release.values(), object.position());
-    this.values =
-        release.unread().stream().anyMatch(HubRelease::maySetResources) ? read.asPartial() : read;
+    this.values = HiddenValues.maySetRequests(release) ? read.asPartial() : read;
     this.none = new Node.Missing(object.position());
-  }
-
-  private static boolean maySetResources(UnreadValues other) {
-    List<String> path = other.sets().segments();
-    return path.size() < 3
-        || Stream.of("resources", "cpu", "memory", "extraResource").anyMatch(path::contains);
   }
 
   static List<Carrier> carriers(Release release, Survey survey) {
