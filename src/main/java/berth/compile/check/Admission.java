@@ -60,17 +60,17 @@ public record Admission(List<Outcome> outcomes, String unseen) {
   }
 
   private static Optional<List<SourcedSetting>> runtimeClass(String name, DeployedObjects objects) {
-    for (DeployedObjects.Deployed one : objects.ofKind("node.k8s.io", "RuntimeClass")) {
-      if (one.manifest().name().equals(name)) {
-        Node scheduling = one.node().get("scheduling");
-        String origin = "RuntimeClass " + name;
-        List<SourcedSetting> added =
-            SourcedSetting.selector(scheduling.get("nodeSelector"), origin);
-        added.addAll(SourcedSetting.tolerations(scheduling.get("tolerations"), origin));
-        return Optional.of(added);
-      }
-    }
-    return Optional.empty();
+    return objects
+        .named("node.k8s.io", "RuntimeClass", name)
+        .map(
+            one -> {
+              Node scheduling = one.node().get("scheduling");
+              String origin = "RuntimeClass " + name;
+              List<SourcedSetting> added =
+                  SourcedSetting.selector(scheduling.get("nodeSelector"), origin);
+              added.addAll(SourcedSetting.tolerations(scheduling.get("tolerations"), origin));
+              return added;
+            });
   }
 
   /** The plugins that read a namespace are off by default, and no manifest shows if they run. */

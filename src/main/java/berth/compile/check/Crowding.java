@@ -1,6 +1,7 @@
 package berth.compile.check;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.diagnostic.Words;
 import berth.model.scheduling.HostPort;
@@ -151,8 +152,7 @@ final class Crowding {
     Judged judged = pods.judged();
     for (Ceiling ceiling : ceilings) {
       if (ceiling.wanted() > ceiling.most()) {
-        findings.disprove(
-            judged,
+        Diagnostic error =
             judged.finding(
                 ceiling.code(),
                 ceiling.position(),
@@ -165,7 +165,8 @@ final class Crowding {
                 "Give it more nodes or fewer replicas, or "
                     + (ceiling.code() == Code.PORT_CLASH
                         ? "do without the host port."
-                        : "make the constraint a preference.")));
+                        : "make the constraint a preference."));
+        findings.disprove(judged, RoomyPools.noted(error, judged, region));
         return;
       }
     }
@@ -173,14 +174,14 @@ final class Crowding {
       if (ceiling.wanted() == ceiling.most()
           && ceiling.countsOldPods()
           && pods.needsSpareToRoll()) {
-        findings.report(
-            judged,
+        Diagnostic warning =
             judged.finding(
                 Code.ROLLOUT_STALLS,
                 ceiling.position(),
                 "a rollout would never finish, as its extra pod has no node: " + ceiling.reason(),
                 "Give it `strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}`, or one more"
-                    + " node."));
+                    + " node.");
+        findings.report(judged, RoomyPools.noted(warning, judged, region));
         return;
       }
     }

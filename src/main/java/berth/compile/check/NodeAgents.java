@@ -30,6 +30,8 @@ public final class NodeAgents {
       return;
     }
     for (Rule rule : placed.rules()) {
+      // A role names it too: besides the pullers, only the DaemonSets that serve builds have one.
+
       if (names(rule.match().globs(Aspect.KINDS))
           || names(rule.match().globs(Aspect.NAMES))
           || names(rule.match().globs(Aspect.ROLES))) {

@@ -91,7 +91,7 @@ final class PortClashes {
                   + " on "
                   + String.join(", ", rival.getValue()));
     }
-    findings.disprove(judged, error);
+    findings.disprove(judged, RoomyPools.noted(error, judged, region));
   }
 
   private static void checkSurge(Holder holder, JudgedRegion region, Findings findings) {

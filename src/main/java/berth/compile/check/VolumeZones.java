@@ -1,6 +1,5 @@
 package berth.compile.check;
 
-import berth.compile.check.DeployedObjects.Deployed;
 import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
@@ -32,60 +31,34 @@ final class VolumeZones {
   private record Confinement(Manifest object, RequiredAffinity nodes) {}
 
   private final Judged judged;
-  private final DeployedObjects objects;
+  private final JudgedRegion region;
   private final List<Confinement> confinements = new ArrayList<>();
 
-  private VolumeZones(Judged judged, DeployedObjects objects) {
+  VolumeZones(Judged judged, JudgedRegion region) {
     this.judged = judged;
-    this.objects = objects;
-  }
-
-  static void check(Judged judged, JudgedRegion region, Findings findings) {
-    if (region.objects().ofKind("", "PersistentVolume").isEmpty()
-        && region.objects().ofKind("storage.k8s.io", "StorageClass").isEmpty()) {
-      return;
-    }
-    VolumeZones volumes = new VolumeZones(judged, region.objects());
-    for (Node volume : judged.spec().get("volumes").items()) {
-      volumes.readNamed(volume.get("persistentVolumeClaim", "claimName").text());
-      volumes.readClass(volume.get("ephemeral", "volumeClaimTemplate", "spec"));
-    }
-    Manifest source = region.sources().get(judged.placed().workload());
-    if (source != null && source.is("apps", "StatefulSet")) {
-      for (Node claim : source.node().get("spec", "volumeClaimTemplates").items()) {
-        volumes.readClass(claim.get("spec"));
-      }
-    }
-    if (!volumes.confinements.isEmpty()) {
-      volumes.judge(region.pools(), findings);
+    this.region = region;
+    for (Volume volume : Volume.of(judged, region)) {
+      volume.object().filter(one -> one.is("", "PersistentVolume")).ifPresent(this::readVolume);
+      volume.object().filter(one -> one.kind().equals("StorageClass")).ifPresent(this::readClass);
     }
   }
 
-  private void readNamed(String name) {
-    for (Deployed claim :
-        name.isEmpty() ? List.<Deployed>of() : objects.ofKind("", "PersistentVolumeClaim")) {
-      if (claim.manifest().name().equals(name) && judged.isIn(claim.namespace(), claim.app())) {
-        Node spec = claim.node().get("spec");
-        List<Deployed> bound =
-            objects.ofKind("", "PersistentVolume").stream()
-                .filter(volume -> isBound(volume, claim))
-                .toList();
-        if (bound.size() == 1) {
-          readVolume(bound.get(0).manifest());
-        } else if (bound.isEmpty()) {
-          readClass(spec);
-        }
-      }
-    }
+  /** Whether any volume is only for some nodes. */
+  boolean confines() {
+    return !confinements.isEmpty();
   }
 
-  private static boolean isBound(Deployed volume, Deployed claim) {
-    String wanted = claim.node().get("spec", "volumeName").text();
-    Node reserved = volume.node().get("spec", "claimRef");
-    return wanted.isEmpty()
-        ? reserved.get("name").text().equals(claim.manifest().name())
-            && reserved.get("namespace").text().equals(claim.namespace())
-        : volume.manifest().name().equals(wanted);
+  /** The labels by which the volumes tell nodes apart. */
+  Set<String> labelKeys() {
+    Set<String> keys = new HashSet<>(Set.of(ZONE));
+    for (Confinement one : confinements) {
+      keys.addAll(Placement.NONE.with(List.of(one.nodes())).labelKeys());
+    }
+    return keys;
+  }
+
+  boolean mayAttach(Nodeset nodes) {
+    return attaches(nodes, true);
   }
 
   private void readVolume(Manifest volume) {
@@ -106,40 +79,20 @@ final class VolumeZones {
     }
   }
 
-  /** A claim that names no volume gets one where its class allows. */
-  private void readClass(Node claim) {
-    if (claim.isNull() || !claim.get("volumeName").text().isEmpty()) {
-      return;
+  private void readClass(Manifest storageClass) {
+    List<Term> terms = new ArrayList<>();
+    for (Node topology : storageClass.node().get("allowedTopologies").items()) {
+      terms.add(
+          new Term(
+              topology.get("matchLabelExpressions").items().stream()
+                  .map(
+                      one ->
+                          new Requirement(
+                              one.get("key").text(), Requirement.IN, one.get("values").texts()))
+                  .toList(),
+              List.of()));
     }
-    Node name = claim.get("storageClassName");
-    List<Deployed> classes =
-        objects.ofKind("storage.k8s.io", "StorageClass").stream()
-            .filter(
-                one ->
-                    name.isNull()
-                        ? one.node()
-                            .get(
-                                "metadata",
-                                "annotations",
-                                "storageclass.kubernetes.io/is-default-class")
-                            .isTrue()
-                        : one.manifest().name().equals(name.text()))
-            .toList();
-    if (classes.size() == 1) {
-      List<Term> terms = new ArrayList<>();
-      for (Node topology : classes.get(0).node().get("allowedTopologies").items()) {
-        terms.add(
-            new Term(
-                topology.get("matchLabelExpressions").items().stream()
-                    .map(
-                        one ->
-                            new Requirement(
-                                one.get("key").text(), Requirement.IN, one.get("values").texts()))
-                    .toList(),
-                List.of()));
-      }
-      confine(classes.get(0).manifest(), terms);
-    }
+    confine(storageClass, terms);
   }
 
   private void confine(Manifest object, List<Term> terms) {
@@ -151,16 +104,17 @@ final class VolumeZones {
     }
   }
 
-  private void judge(List<RegionPool> pools, Findings findings) {
-    Set<String> keys = new HashSet<>(Set.of(ZONE));
-    for (Confinement one : confinements) {
-      keys.addAll(Placement.NONE.with(List.of(one.nodes())).labelKeys());
+  void check(Findings findings) {
+    if (!confines()) {
+      return;
     }
+    List<RegionPool> pools = region.pools();
+    Set<String> keys = labelKeys();
     List<Nodeset> reachable = judged.reachable(pools, keys);
     if (reachable.stream().anyMatch(nodes -> attaches(nodes, false))) {
       return;
     }
-    if (reachable.stream().anyMatch(nodes -> attaches(nodes, true))) {
+    if (reachable.stream().anyMatch(this::mayAttach)) {
       confinements.forEach(
           one ->
               findings.noData(
@@ -186,7 +140,7 @@ final class VolumeZones {
         error = error.note("pool " + pools.get(i).name() + " has " + new Term(labels, List.of()));
       }
     }
-    findings.disprove(judged, error);
+    findings.disprove(judged, RoomyPools.noted(error, judged, region));
   }
 
   /** Drivers label nodes by themselves, so a label that a pool does not declare may be there. */

@@ -54,6 +54,8 @@ final class Agent {
     for (Node volume : spec.get("volumes").items()) {
       settings.add(volume.get("hostPath", "path").text());
     }
+    // A plugin for Windows has the same folders.
+    settings.replaceAll(text -> text.replace('\\', '/'));
   }
 
   Judged judged() {
@@ -75,10 +77,17 @@ final class Agent {
   }
 
   boolean isDevicePlugin() {
-    return DEVICE_PLUGINS.keySet().stream().anyMatch(this::advertises);
+    return DEVICE_PLUGINS.keySet().stream().anyMatch(this::hasImageFor);
   }
 
+  /** NVIDIA's image also runs two helpers, each as a DaemonSet of its own. */
   boolean advertises(String resource) {
+    return hasImageFor(resource)
+        && !settings.contains("mps-control-daemon")
+        && !settings.contains("gpu-feature-discovery");
+  }
+
+  private boolean hasImageFor(String resource) {
     for (Map.Entry<String, List<String>> plugin : DEVICE_PLUGINS.entrySet()) {
       if (resource.startsWith(plugin.getKey())
           && plugin.getValue().stream().anyMatch(image -> mentions(images, image))) {

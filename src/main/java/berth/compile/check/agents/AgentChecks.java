@@ -1,9 +1,13 @@
 package berth.compile.check.agents;
 
+import berth.compile.check.AgentCover;
+import berth.compile.check.DeployedObjects.Deployed;
 import berth.compile.check.Findings;
 import berth.compile.check.Judged;
 import berth.compile.check.JudgedRegion;
 import berth.compile.check.NodeAgents;
+import berth.compile.check.RoomyPools;
+import berth.compile.check.Volume;
 import berth.compile.check.capacity.Capacity;
 import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Code;
@@ -63,13 +67,9 @@ public final class AgentChecks {
   private void findNeeds() {
     List<Agent> csi = agents.stream().filter(Agent::isCsiPlugin).toList();
     if (!csi.isEmpty()) {
-      VolumeDrivers drivers = new VolumeDrivers(region);
       for (Judged user : region.workloads()) {
-        for (String driver : drivers.of(user.placed().workload())) {
-          List<Agent> plugins = csi.stream().filter(one -> one.servesVolumesOf(driver)).toList();
-          for (int pool : poolsOf(user)) {
-            need(plugins, pool, user, "to mount volumes of " + driver);
-          }
+        for (Volume volume : Volume.of(user, region)) {
+          findVolumeNeed(user, volume.driver(), csi);
         }
       }
     }
@@ -79,6 +79,37 @@ public final class AgentChecks {
         findDeviceNeed(user, resource);
       }
     }
+  }
+
+  private void findVolumeNeed(Judged user, String driver, List<Agent> csi) {
+    List<Agent> plugins = driver.isEmpty() ? List.of() : pluginsOf(driver, csi);
+    List<Judged> judged = plugins.stream().map(Agent::judged).toList();
+    for (int pool : plugins.isEmpty() ? List.<Integer>of() : poolsOf(user)) {
+      if (new AgentCover(region, pool, judged).missesNodeOf(user)) {
+        need(plugins, pool, user, "to mount volumes of " + driver);
+      }
+    }
+  }
+
+  /** Where no folder is named for the driver, its plugin comes with its CSIDriver object. */
+  private List<Agent> pluginsOf(String driver, List<Agent> csi) {
+    List<Agent> named = csi.stream().filter(one -> one.servesVolumesOf(driver)).toList();
+    if (!named.isEmpty()) {
+      return named;
+    }
+    List<Deployed> drivers = region.objects().ofKind("storage.k8s.io", "CSIDriver");
+    return csi.stream()
+        .filter(
+            one ->
+                drivers.stream()
+                    .anyMatch(
+                        object ->
+                            object.manifest().name().equals(driver)
+                                && object.app().equals(one.judged().placed().app())))
+        .filter(
+            one ->
+                drivers.stream().noneMatch(object -> one.servesVolumesOf(object.manifest().name())))
+        .toList();
   }
 
   /** A pod goes only where its device is offered, so a pool without the device needs no plugin. */
@@ -102,7 +133,9 @@ public final class AgentChecks {
       sure = possible;
     }
     for (int pool : sure) {
-      need(plugins, pool, user, "to get " + resource);
+      if (!anyRunsOn(plugins, pool)) {
+        need(plugins, pool, user, "to get " + resource);
+      }
     }
   }
 
@@ -112,13 +145,21 @@ public final class AgentChecks {
 
   /** Without a plugin among the region's apps, the cloud may run one. */
   private void need(List<Agent> plugins, int pool, Judged user, String purpose) {
-    if (plugins.isEmpty() || anyRunsOn(plugins, pool)) {
+    if (plugins.isEmpty() || !RoomyPools.narrow(user, region, capacity).mayRunOn(pool)) {
       return;
     }
     Agent nearest =
         plugins.stream()
             .filter(one -> !reach.repellingTaints(one.judged(), pool).isEmpty())
             .findFirst()
+            .or(
+                () ->
+                    plugins.stream()
+                        .filter(
+                            one ->
+                                !reach.taintsInTheWay(one.judged(), pool).isEmpty()
+                                    && !one.judged().idle())
+                        .findFirst())
             .or(() -> plugins.stream().filter(one -> !poolsOf(one.judged()).isEmpty()).findFirst())
             .orElse(plugins.get(0));
     missed
@@ -133,15 +174,18 @@ public final class AgentChecks {
     pools.forEach(
         (index, needs) -> {
           RegionPool pool = region.pools().get(index);
-          List<Taint> taints = reach.repellingTaints(agent.judged(), index);
+          List<Taint> taints = reach.taintsInTheWay(agent.judged(), index);
           Diagnostic error =
               Diagnostic.of(
                       Code.AGENT_NEEDED,
                       pool.declared().position(),
-                      "it is kept off pool " + pool.name() + ", where workloads need it",
+                      "it is kept off "
+                          + (agent.judged().mayRunOn(index) ? "some nodes of pool " : "pool ")
+                          + pool.name()
+                          + ", where workloads need it",
                       taints.isEmpty()
                           ? "Widen what it selects, or keep those workloads off the pool."
-                          : AgentReach.tolerationRule(agent.judged(), pool.name(), taints))
+                          : reach.tolerationRule(agent.judged(), pool.name(), taints))
                   .note(agent.judged().verdicts().get(index).reason());
           for (Map.Entry<String, SortedSet<String>> need : needs.entrySet()) {
             error = error.note(need.getKey() + ": " + Words.some(need.getValue(), 3));
@@ -176,7 +220,7 @@ public final class AgentChecks {
                       + (pools.size() == 1 ? "pool " : "pools ")
                       + Words.some(pools.stream().map(RegionPool::name).toList(), 5)
                       + ", where other workloads run",
-                  AgentReach.tolerationRule(judged, "tainted-nodes", taints))
+                  reach.tolerationRule(judged, "tainted-nodes", taints))
               .note(
                   "it does not tolerate "
                       + Words.some(taints.stream().map(Taint::toString).toList(), 5)));

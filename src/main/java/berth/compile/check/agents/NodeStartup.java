@@ -1,5 +1,6 @@
 package berth.compile.check.agents;
 
+import berth.compile.check.AgentCover;
 import berth.compile.check.Findings;
 import berth.compile.check.Judged;
 import berth.compile.check.JudgedRegion;
@@ -76,6 +77,13 @@ final class NodeStartup {
               pool.declared().position(),
               "pool " + pool.name() + " starts with its gate's taint, but does not wait for it",
               "Give the pool `gated: true`, or take the taint out of `startupTaints`."));
+    } else if (lifters.stream().anyMatch(one -> one.mayRunOn(index))
+        && new AgentCover(region, index, lifters).missesSomeNode()) {
+      Judged lifter = lifters.stream().filter(one -> one.mayRunOn(index)).findFirst().orElseThrow();
+      reportUnselected(
+          "the startup taint " + taint + " would stay on some nodes of pool " + pool.name(),
+          lifter,
+          findings);
     } else {
       left.put(taint, lifters);
     }
@@ -125,12 +133,7 @@ final class NodeStartup {
     String message =
         "the startup taint " + taint + " would stay on the nodes of pool " + pool.name();
     if (!selectsPool(lifter)) {
-      findings.disprove(
-          lifter,
-          error(
-                  message + ", which this agent does not select",
-                  "Widen what it selects, or take the taint off the pool's nodes.")
-              .note(lifter.verdicts().get(index).reason()));
+      reportUnselected(message, lifter, findings);
       return;
     }
     List<Taint> taints = new ArrayList<>(reach.repellingTaints(lifter, index));
@@ -140,7 +143,7 @@ final class NodeStartup {
           lifter,
           error(
                   message + ", as this agent cannot start there to lift it",
-                  AgentReach.tolerationRule(lifter, "new-" + pool.name(), taints))
+                  reach.tolerationRule(lifter, "new-" + pool.name(), taints))
               .note(
                   "it does not tolerate "
                       + Words.some(taints.stream().map(Taint::toString).toList(), 5)));
@@ -153,9 +156,18 @@ final class NodeStartup {
             puller,
             error(
                 message + ": its agent waits for the gate, and this puller for the taint",
-                AgentReach.tolerationRule(puller, "new-" + pool.name(), blocking(puller))));
+                reach.tolerationRule(puller, "new-" + pool.name(), blocking(puller))));
       }
     }
+  }
+
+  private void reportUnselected(String message, Judged lifter, Findings findings) {
+    findings.disprove(
+        lifter,
+        error(
+                message + ", which this agent does not select",
+                "Widen what it selects, or take the taint off the pool's nodes.")
+            .note(lifter.verdicts().get(index).reason()));
   }
 
   private boolean selectsPool(Judged agent) {
