@@ -1,22 +1,27 @@
 package berth.cli;
 
+import berth.against.Comparison;
 import berth.compile.Plan;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
+import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.diagnostic.Words;
 import berth.emit.Drift;
 import berth.emit.Overlays;
+import berth.inventory.input.ClusterFiles;
 import berth.pipeline.Build;
 import berth.pipeline.OutputFolder;
 import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.view.Summary;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,6 +30,7 @@ import picocli.CommandLine.ParseResult;
 final class CheckCommand implements Command {
   private static final String IGNORE_STALE = "--ignore-stale";
   private static final String STRICT = "--strict";
+  private static final String AGAINST = "--against";
   private static final int MOST_LISTED = 20;
 
   @Override
@@ -48,11 +54,53 @@ final class CheckCommand implements Command {
         Options.flag(
             IGNORE_STALE, "Pass with outdated overlays, for a job to publish after the merge."));
     spec.addOption(Options.flag(STRICT, "Fail on any warning that is not accepted."));
+    spec.addOption(
+        Options.values(
+                AGAINST,
+                "FILE",
+                "Judge on the pools of a node list, `terraform show -json`, eksctl or Karpenter; -"
+                    + " for stdin.")
+            .build());
+    spec.addOption(Options.cluster());
   }
 
   @Override
   public Outcome run(Project project, ParseResult arguments) {
-    Build build = Pipeline.build(project);
+    List<String> against = arguments.matchedOptionValue(AGAINST, List.<String>of());
+    Optional<String> cluster =
+        Optional.ofNullable(arguments.matchedOptionValue(Options.CLUSTER, (String) null));
+    if (against.isEmpty()) {
+      if (cluster.isPresent()) {
+        throw new Failure(
+            Code.USAGE,
+            "`--cluster` chooses among the clusters of a file",
+            "Add `--against FILE`.");
+      }
+      return check(project, Pipeline.build(project), arguments);
+    }
+    project.progress().accept("reading the pools");
+    ClusterFiles files = ClusterFiles.read(project.root(), against, System.in);
+    Build declared = Pipeline.despiteErrors(project);
+    boolean failed = declared.diagnostics().stream().anyMatch(Diagnostic::isError);
+    if (failed
+        && declared.declared().stream().filter(one -> project.covers(one.name())).count() != 1) {
+      // With a region missing from the plan, the files could be taken for another's.
+      throw new Failure(declared.diagnostics());
+    }
+    Comparison comparison = new Comparison(declared, files, cluster, Instant.now());
+    if (failed) {
+      // A difference may be the cause of the errors, and its YAML their cure.
+      throw new Failure(comparison.build().diagnostics());
+    }
+    Outcome outcome = check(project, comparison.build(), arguments);
+    return new Outcome(
+        comparison.before(outcome.report()),
+        outcome.diagnostics(),
+        outcome.accepted(),
+        outcome.strict());
+  }
+
+  private static Outcome check(Project project, Build build, ParseResult arguments) {
     Overlays overlays = build.overlays();
     Drift drift =
         new OutputFolder(project).compare(overlays).forgiving(build.onlyChecked(), overlays);

@@ -6,6 +6,7 @@ import berth.init.Started;
 import berth.pipeline.Project;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
@@ -18,7 +19,7 @@ final class InitCommand implements Command {
 
   @Override
   public String summary() {
-    return "Start a project from bases, a node list, or existing settings.";
+    return "Start a project from bases, node pools, or existing settings.";
   }
 
   @Override
@@ -46,9 +47,13 @@ final class InitCommand implements Command {
                 "Where an app is deployed, if its base does not show it.")
             .build());
     spec.addOption(
-        Options.value(
-                "--nodes", "FILE", "Pools from `kubectl get nodes -o json` or yaml; - for stdin.")
+        Options.values(
+                "--pools",
+                "FILE",
+                "Pools from a node list, `terraform show -json`, eksctl or Karpenter; - for stdin.")
             .build());
+    spec.addOption(Options.value("--nodes", "FILE", "The same as --pools.").build());
+    spec.addOption(Options.cluster());
     spec.addOption(
         Options.value(
                 "--pool-label", "KEY", "The label that names a node's pool (default: the cloud's).")
@@ -71,7 +76,11 @@ final class InitCommand implements Command {
             value(arguments, "--entry"),
             arguments.matchedPositionalValue(0, List.<String>of()),
             arguments.matchedOptionValue("--namespace", List.<String>of()),
-            value(arguments, "--nodes"),
+            Stream.concat(
+                    arguments.matchedOptionValue("--pools", List.<String>of()).stream(),
+                    value(arguments, "--nodes").stream())
+                .toList(),
+            value(arguments, Options.CLUSTER),
             value(arguments, "--pool-label"),
             arguments.matchedOptionValue("--jupyterhub-values", List.<String>of()),
             value(arguments, "--onyxia-regions"));

@@ -7,6 +7,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 /** Shorthand for declaring options. */
 final class Options {
   static final String UPDATE_CHARTS = "--update-charts";
+  static final String CLUSTER = "--cluster";
 
   private Options() {}
 
@@ -36,5 +37,13 @@ final class Options {
 
   static OptionSpec updateCharts() {
     return flag(UPDATE_CHARTS, "Resolve chart versions anew, whatever charts.lock pins.");
+  }
+
+  static OptionSpec cluster() {
+    return value(
+            CLUSTER,
+            "NAME",
+            "The cluster, or Terraform module, whose pools to take from a file with several.")
+        .build();
   }
 }

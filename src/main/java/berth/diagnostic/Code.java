@@ -461,13 +461,66 @@ public enum Code {
   INVALID_IMPORT(
       Topic.INIT,
       REFUSED,
-      "A file is not the node list, hub values or Onyxia regions that its option takes.",
+      "A file is not the node list, Terraform JSON, hub values or Onyxia regions that its option"
+          + " takes.",
       "Give the file that the message describes."),
   NOT_IMPORTED(
       Topic.INIT,
       DONE,
       "`init` left out a base or a setting, or found no app for it.",
       "Add it by hand if it matters."),
+  POOL_DIFFERS(
+      Topic.AGAINST,
+      DONE,
+      "A pool of the files, or some of its nodes, is not as declared.",
+      "Paste the printed pool, or change the nodes back."),
+  UNDECLARED_POOL(
+      Topic.AGAINST,
+      DONE,
+      "The files have a pool that the region does not declare.",
+      "Paste the printed pool."),
+  MISSING_POOL(
+      Topic.AGAINST,
+      DONE,
+      "A declared pool is destroyed by the plan, is not in the file that should define it, or has"
+          + " no node though it must.",
+      "Remove it, or give the file that defines it."),
+  NOT_YET_KNOWN(
+      Topic.AGAINST,
+      DONE,
+      "Whether a workload has a pool hangs on a value that the file leaves open.",
+      "Check again after the apply."),
+  EVICTED(
+      Topic.AGAINST,
+      REFUSED,
+      "A new NoExecute taint would evict a workload's pods.",
+      "Deploy the toleration first."),
+  POD_HURT(
+      Topic.AGAINST,
+      REFUSED,
+      "A pod runs outside the plan on a pool that differs, and would be evicted or find no node.",
+      "Change its placement, or leave the pool as declared."),
+  STRAY_POD(
+      Topic.AGAINST,
+      DONE,
+      "A pod runs outside the plan and would be evicted or find no node, though its pool has not"
+          + " changed.",
+      "Change its placement."),
+  POD_PASSES_GATE(
+      Topic.AGAINST,
+      DONE,
+      "A pod that is no puller holds the gate's toleration.",
+      "Remove it from whatever makes the pod."),
+  POD_DIFFERS(
+      Topic.AGAINST,
+      DONE,
+      "A pod's placement is not what the plan gives its workload.",
+      "Sync the overlay, and replace the pod."),
+  GATE_STUCK(
+      Topic.AGAINST,
+      DONE,
+      "A node has been behind a gate for more than 30 minutes.",
+      "Look at the puller's pod on it."),
   USAGE(
       Topic.RUN,
       Exit.USAGE,
@@ -499,6 +552,7 @@ public enum Code {
     BASES("Bases and overlays"),
     POOLS("Pools and the gate"),
     PODS("Whether a pod runs"),
+    AGAINST("Against a plan or a cluster"),
     PLATFORMS("Platforms"),
     GIT("Git and forges"),
     INIT("Starting a project"),

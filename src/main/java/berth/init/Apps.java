@@ -5,6 +5,8 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
+import berth.inventory.found.Names;
+import berth.inventory.input.ImportedFiles;
 import berth.pipeline.Project;
 import berth.render.kustomize.Base;
 import berth.render.kustomize.BaseReader;
@@ -73,7 +75,7 @@ final class Apps {
             "`" + argument + "` would hold its own overlay, which Kustomize takes for a cycle",
             "Run `berth init` from the folder above, or move the base into a folder of its own.");
       }
-      reader.tree(path, InitInputs.at(path, 1, 1));
+      reader.tree(path, ImportedFiles.at(path, 1, 1));
     } catch (Failure failure) {
       Diagnostic fault = failure.diagnostics().get(0);
       // A fault with a place of its own is in the base; the others are in the argument.
@@ -87,7 +89,7 @@ final class Apps {
   private AppDraft load(String name, String path) {
     project.progress().accept("reading " + path);
     try {
-      Base base = reader.read(path, InitInputs.at(path, 1, 1));
+      Base base = reader.read(path, ImportedFiles.at(path, 1, 1));
       return new AppDraft(name, path, Namespaces.of(base), Optional.of(base));
     } catch (Failure reportedByTheCheck) {
       return new AppDraft(name, path, "", Optional.empty());

@@ -4,6 +4,10 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
+import berth.inventory.found.Conventions;
+import berth.inventory.found.FoundPool;
+import berth.inventory.found.Names;
+import berth.inventory.input.ClusterFiles;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
 import berth.model.workload.PlatformRole;
@@ -37,18 +41,29 @@ final class Drafter {
     this.inventory = Inventory.of(project, contents);
   }
 
-  List<RegionDraft> draft(List<ClusterNode> nodes) {
+  List<RegionDraft> draft(ClusterFiles given) {
     for (Workload workload : inventory.all()) {
       if (workload.platformRole().isPuller()) {
         workload.placement().tolerations().stream().filter(this::isHubsGate).forEach(this::reserve);
       }
     }
     List<RuleDraft> hubRules = hubRules();
-    List<PoolDraft> pools =
-        nodes.isEmpty()
-            ? List.of()
-            : new Pools(inventory.selectedLabels(), this::isGate).of(nodes, request.poolLabel());
-    for (PoolDraft pool : pools) {
+    Map<String, Node> onyxia =
+        request
+            .onyxiaRegions()
+            .map(file -> OnyxiaRegions.read(project.root(), file, project.regions()))
+            .orElse(Map.of());
+    Collection<String> names = names(onyxia.keySet(), given);
+    PoolDrafts pools =
+        PoolDrafts.of(
+            given,
+            project,
+            request,
+            names.iterator().next(),
+            inventory.selectedLabels(),
+            this::isGate,
+            diagnostics);
+    for (FoundPool pool : pools.all()) {
       pool.gates().stream()
           .filter(gate -> !isReserved(gate))
           .forEach(gate -> reserve(gate.toleration()));
@@ -62,14 +77,9 @@ final class Drafter {
                   : "Add the hub's base under `apps`, then")
               + " take the `#` off `prePuller` and `gated`.");
     }
-    Map<String, Node> onyxia =
-        request
-            .onyxiaRegions()
-            .map(file -> OnyxiaRegions.read(project.root(), file, project.regions()))
-            .orElse(Map.of());
     boolean deployed = !inventory.appsWith(PlatformRole.LAUNCHED).isEmpty();
     List<RegionDraft> regions = new ArrayList<>();
-    for (String name : names(onyxia.keySet(), nodes)) {
+    for (String name : names) {
       Optional<RuleDraft> services =
           Optional.ofNullable(onyxia.get(name)).flatMap(one -> OnyxiaRegions.rule(one, deployed));
       List<RuleDraft> rules = new ArrayList<>(hubRules);
@@ -136,16 +146,16 @@ final class Drafter {
     return pullers;
   }
 
-  private Collection<String> names(Collection<String> imported, List<ClusterNode> nodes) {
+  private Collection<String> names(Collection<String> imported, ClusterFiles given) {
     Collection<String> names = imported.isEmpty() ? project.regions() : imported;
-    if (names.size() > 1 && !nodes.isEmpty()) {
+    if (names.size() > 1 && !given.names().isEmpty()) {
       throw new Failure(
           Code.USAGE,
-          "a node list is of one cluster, but the regions are " + String.join(", ", names),
-          "Run `berth init --region NAME` once for each, with its own nodes.");
+          "pools are of one cluster, but the regions are " + String.join(", ", names),
+          "Run `berth init --region NAME` once for each, with its own pools.");
     }
     List<String> located =
-        nodes.stream()
+        given.nodes().stream()
             .map(node -> node.labels().getOrDefault(Conventions.REGION_LABEL, ""))
             .distinct()
             .toList();

@@ -2,6 +2,7 @@ package berth.init;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
+import berth.inventory.input.ImportedFiles;
 import berth.render.helm.ValueLayers;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
@@ -38,7 +39,7 @@ final class HubFiles {
       }
       String file = argument.substring(equals + 1);
       String app = named.isEmpty() && !hubs.isEmpty() ? hubs.get(0) : named;
-      for (Node document : InitInputs.documents(root, file)) {
+      for (Node document : ImportedFiles.documents(root, file)) {
         byApp.merge(app, values(document, file), ValueLayers::merge);
       }
     }
@@ -54,7 +55,7 @@ final class HubFiles {
     if (!(document instanceof Node.Mapping) || document.get("apiVersion").isPresent()) {
       throw new Failure(
           Code.INVALID_IMPORT,
-          InitInputs.at(file, document.position().line(), 1),
+          ImportedFiles.at(file, document.position().line(), 1),
           "these are not the values of JupyterHub's chart",
           "Name the file that `helm --values` gets, or save `helm get values RELEASE -o yaml`.");
     }

@@ -1,5 +1,6 @@
 package berth.init;
 
+import berth.inventory.found.Conventions;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;

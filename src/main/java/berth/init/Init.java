@@ -4,6 +4,8 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
+import berth.inventory.found.Names;
+import berth.inventory.input.ClusterFiles;
 import berth.model.policy.PolicyShapes;
 import berth.model.policy.Region;
 import berth.pipeline.Pipeline;
@@ -33,15 +35,19 @@ public final class Init {
 
   public static Started run(Project project, Request request, InputStream standardInput) {
     project.regions().forEach(name -> Names.checked(name, "a region"));
-    if (request.poolLabel().isPresent() && request.nodes().isEmpty()) {
-      throw new Failure(Code.USAGE, "`--pool-label` groups a node list", "Add `--nodes FILE`.");
+    if (request.poolLabel().isPresent() && request.pools().isEmpty()) {
+      throw new Failure(Code.USAGE, "`--pool-label` groups a node list", "Add `--pools FILE`.");
+    }
+    if (request.cluster().isPresent() && request.pools().isEmpty()) {
+      throw new Failure(
+          Code.USAGE, "`--cluster` chooses among the clusters of a file", "Add `--pools FILE`.");
     }
     try {
-      project.progress().accept("reading the nodes");
-      List<ClusterNode> nodes = nodes(project, request, standardInput);
+      project.progress().accept("reading the pools");
+      ClusterFiles pools = ClusterFiles.read(project.root(), request.pools(), standardInput);
       Diagnostics found = new Diagnostics();
       RegionContents contents = RegionContents.of(project, request, found);
-      List<RegionDraft> regions = new Drafter(project, request, contents, found).draft(nodes);
+      List<RegionDraft> regions = new Drafter(project, request, contents, found).draft(pools);
       Map<Path, String> files = files(project, regions);
       write(project.policies(), files);
       Set<String> names = new TreeSet<>();
@@ -57,17 +63,6 @@ public final class Init {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static List<ClusterNode> nodes(
-      Project project, Request request, InputStream standardInput) throws IOException {
-    if (request.nodes().isEmpty()) {
-      return List.of();
-    }
-    String name = request.nodes().get();
-    return name.equals("-")
-        ? NodeList.read(standardInput, "stdin")
-        : NodeList.read(Files.newInputStream(InitInputs.file(project.root(), name)), name);
   }
 
   /** The regions' files in their order, then the schema if it is not there yet. */

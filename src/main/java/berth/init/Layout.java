@@ -1,5 +1,6 @@
 package berth.init;
 
+import berth.inventory.found.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,6 +3,8 @@ package berth.init;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
+import berth.inventory.found.Names;
+import berth.inventory.input.ImportedFiles;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -27,7 +29,7 @@ final class OnyxiaRegions {
   static Map<String, Node> read(Path root, String file, Set<String> wanted) {
     Map<String, Node> regions = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
-    for (Node document : InitInputs.documents(root, file)) {
+    for (Node document : ImportedFiles.documents(root, file)) {
       for (Node region : listIn(document)) {
         String id = region.get("id").text();
         if (id.isEmpty()) {
@@ -66,7 +68,7 @@ final class OnyxiaRegions {
   private static Failure invalid(String file, int line, String message) {
     return new Failure(
         Code.INVALID_IMPORT,
-        InitInputs.at(file, line, 1),
+        ImportedFiles.at(file, line, 1),
         message,
         "Name the API's regions.json, or the chart's values with `api.regions`.");
   }

@@ -1,8 +1,11 @@
 package berth.init;
 
 import berth.diagnostic.Words;
+import berth.inventory.found.Conventions;
+import berth.inventory.found.Flow;
+import berth.inventory.found.FoundPool;
+import berth.inventory.found.PoolText;
 import berth.model.policy.Cluster;
-import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
 import berth.yaml.Nodes;
 import java.util.List;
@@ -74,7 +77,8 @@ final class PolicyText {
   }
 
   private void pools() {
-    if (region.pools().isEmpty()) {
+    PoolDrafts pools = region.pools();
+    if (pools.all().isEmpty()) {
       section("With the node pools declared, berth proves that every workload has one.");
       comment(1, "pools:");
       comment(1, "  users:");
@@ -82,28 +86,48 @@ final class PolicyText {
       comment(1, "    taints: [{key: dedicated, value: user, effect: NoSchedule}]");
       return;
     }
-    section("From the node list. Add the pools that had no nodes at the time.");
-    line(1, "pools:");
-    region.pools().forEach(this::pool);
-    if (region.pools().stream()
+    if (!pools.files().isEmpty()) {
+      section("berth reads the pools from these files on every run. `pools` can add to them.");
+      field(1, "poolsFrom", pools.files());
+    }
+    if (!pools.written().isEmpty()) {
+      section(
+          pools.written().stream().anyMatch(pool -> pool.nodes().isEmpty())
+              ? "From Terraform. `berth check --against` compares them with a later plan."
+              : "From the node list. Add the pools that had no nodes at the time.");
+      line(
+          1,
+          pools.written().stream().allMatch(PoolDrafts::isWrittenAsComment)
+              ? "# pools:"
+              : "pools:");
+      pools.written().forEach(this::pool);
+    }
+    if (pools.written().stream()
         .anyMatch(
-            pool -> Conventions.MANAGED_LABELS.stream().anyMatch(pool.labels()::containsKey))) {
+            pool ->
+                Conventions.MANAGED_LABELS.stream()
+                    .anyMatch(
+                        key ->
+                            pool.labels().containsKey(key)
+                                || pool.unknown().labels().contains(key)))) {
       section("On GKE, EKS and AKS, a pod that requests a GPU tolerates the taint of that name.");
       field(1, "extendedResourceToleration", true);
     }
   }
 
-  private void pool(PoolDraft pool) {
-    line(2, Flow.of(pool.name()) + ": # " + Words.count(pool.nodes(), "node"));
+  private void pool(FoundPool pool) {
+    String off = PoolDrafts.isWrittenAsComment(pool) ? "# " : "";
+    line(
+        2,
+        off
+            + Flow.of(pool.name())
+            + ":"
+            + (pool.nodes().isEmpty() ? "" : " # " + Words.count(pool.nodes().size(), "node")));
     pool.remarks().forEach(remark -> comment(3, remark));
-    line(3, pool.labels().isEmpty() ? "labels: {}" : "labels:");
-    pool.labels().forEach((key, all) -> field(4, key, all.size() == 1 ? all.first() : all));
-    if (!pool.selectBy().isEmpty()) {
-      field(3, "selectBy", pool.selectBy());
+    if (!pool.unknown().isEmpty()) {
+      comment(3, "Not known yet: " + pool.unknown());
     }
-    if (!pool.taints().isEmpty()) {
-      block(3, "taints", pool.taints().stream().map(PolicyText::valueOf).toList());
-    }
+    PoolText.fields(pool).forEach(field -> line(2, off + "  " + field));
     if (!pool.gates().isEmpty()) {
       List<String> awaited =
           region.pullers().entrySet().stream()
@@ -114,22 +138,15 @@ final class PolicyText {
               .map(Map.Entry::getKey)
               .toList();
       boolean all = awaited.isEmpty() || awaited.size() == region.pullers().size();
-      line(3, untilThereIsAPuller() + "gated: " + Flow.of(all ? true : awaited));
+      line(2, off + "  " + untilThereIsAPuller() + "gated: " + Flow.of(all ? true : awaited));
     }
-  }
-
-  private static Map<String, Object> valueOf(Taint taint) {
-    Map<String, Object> value =
-        Nodes.map("key", taint.key(), "value", taint.value(), "effect", taint.effect());
-    value.remove("value", "");
-    return value;
   }
 
   private void rules() {
     section("Placement for single services. `berth explain` lists what there is to match.");
     if (region.rules().isEmpty()) {
       String app = region.apps().isEmpty() ? "hub" : region.apps().get(0).name();
-      String pool = region.pools().isEmpty() ? "users" : region.pools().get(0).name();
+      String pool = region.pools().all().isEmpty() ? "users" : region.pools().all().get(0).name();
       comment(1, "rules:");
       comment(
           1,

@@ -2,6 +2,7 @@ package berth.init;
 
 import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
+import berth.inventory.input.ImportedFiles;
 import berth.pipeline.Project;
 import berth.render.GeneratedText;
 import berth.render.helm.Chart;
@@ -146,7 +147,7 @@ final class ProjectScan extends SimpleFileVisitor<Path> {
         .filter(Files::exists)
         .forEach(files::add);
     try {
-      reader.tree(name(folder), InitInputs.at(name(folder), 1, 1)).files().stream()
+      reader.tree(name(folder), ImportedFiles.at(name(folder), 1, 1)).files().stream()
           .map(project.root()::resolve)
           .forEach(files::add);
     } catch (Failure broken) {

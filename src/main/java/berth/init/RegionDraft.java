@@ -16,7 +16,7 @@ record RegionDraft(
     String name,
     Optional<EntryDraft> entry,
     List<AppDraft> apps,
-    List<PoolDraft> pools,
+    PoolDrafts pools,
     List<RuleDraft> rules,
     List<Toleration> exclusive,
     Map<String, String> pullers,
@@ -24,6 +24,7 @@ record RegionDraft(
 
   /** A region of nothing else, for finding the workloads. */
   static RegionDraft survey(Optional<EntryDraft> entry, List<AppDraft> apps) {
-    return new RegionDraft("survey", entry, apps, List.of(), List.of(), List.of(), Map.of(), false);
+    return new RegionDraft(
+        "survey", entry, apps, PoolDrafts.NONE, List.of(), List.of(), Map.of(), false);
   }
 }

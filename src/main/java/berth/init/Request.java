@@ -9,14 +9,16 @@ import java.util.Optional;
  * @param entry the folder that is synced first
  * @param bases each {@code DIR} or {@code APP=DIR}; empty, without an entry, to look for them
  * @param namespaces each {@code APP=NAMESPACE}
- * @param nodes a node list's file, or {@code -} for the standard input
+ * @param pools files that show the pools, or {@code -} for the standard input
+ * @param cluster which of the clusters in those files
  * @param hubValues each {@code FILE} or {@code APP=FILE}, in Helm's order
  */
 public record Request(
     Optional<String> entry,
     List<String> bases,
     List<String> namespaces,
-    Optional<String> nodes,
+    List<String> pools,
+    Optional<String> cluster,
     Optional<String> poolLabel,
     List<String> hubValues,
     Optional<String> onyxiaRegions) {

@@ -2,6 +2,7 @@ package berth.init;
 
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Words;
+import berth.inventory.found.FoundPool;
 import berth.view.Report;
 import berth.view.Style;
 import berth.yaml.Nodes;
@@ -49,7 +50,7 @@ public final class Started implements Report {
     List<String> apps = region.apps().stream().map(AppDraft::name).toList();
     return entry
         + (apps.isEmpty() && !entry.isEmpty() ? "" : line("app", apps))
-        + line("pool", region.pools().stream().map(PoolDraft::name).toList())
+        + line("pool", region.pools().all().stream().map(FoundPool::name).toList())
         + line("rule", region.rules().stream().map(RuleDraft::name).toList());
   }
 
@@ -108,7 +109,7 @@ public final class Started implements Report {
         Nodes.map(
             "name", region.name(),
             "apps", region.apps().stream().map(AppDraft::name).toList(),
-            "pools", region.pools().stream().map(PoolDraft::name).toList(),
+            "pools", region.pools().all().stream().map(FoundPool::name).toList(),
             "rules", region.rules().stream().map(RuleDraft::name).toList());
     region
         .entry()

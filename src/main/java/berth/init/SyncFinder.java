@@ -5,6 +5,7 @@ import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.init.FoundSync.Reference;
 import berth.init.FoundSync.Role;
+import berth.inventory.input.ImportedFiles;
 import berth.load.charts.GitTree;
 import berth.load.charts.OwnRepository;
 import berth.load.sets.ApplicationSets;
@@ -79,7 +80,7 @@ final class SyncFinder {
   }
 
   private List<Node> inChart(Path folder) {
-    Position at = InitInputs.at(project.files().name(folder), 1, 1);
+    Position at = ImportedFiles.at(project.files().name(folder), 1, 1);
     Chart chart = Chart.read(project.files(), folder, file -> {}, at);
     // That chart would have to be downloaded, and its values are the specs of what it makes.
     Node values = chart.defaults().get("argocd-apps");

@@ -1,6 +1,7 @@
 package berth.init;
 
 import berth.init.FoundSync.Reference;
+import berth.inventory.input.ImportedFiles;
 import berth.load.charts.GitRevision;
 import berth.load.charts.OwnRepository;
 import berth.load.charts.RepositoryUrls;
@@ -100,7 +101,7 @@ final class SyncGraph {
 
   private boolean isOwn(String url) {
     return url.isEmpty()
-        || remotes.computeIfAbsent(url, key -> own.hasRemote(key, InitInputs.at(".", 1, 1)));
+        || remotes.computeIfAbsent(url, key -> own.hasRemote(key, ImportedFiles.at(".", 1, 1)));
   }
 
   /** Most of the paths that are asked of it are here, as in a fork or a copy without remotes. */

@@ -1,4 +1,4 @@
-package berth.init;
+package berth.inventory.found;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
@@ -8,14 +8,14 @@ import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** Names for regions, apps and pools. */
-final class Names {
+public final class Names {
   /** Leaves room for a number within Kubernetes' 63 characters. */
   private static final int LONGEST_STEM = 57;
 
   private Names() {}
 
   /** The nearest name that Kubernetes takes. */
-  static String from(String text, String fallback) {
+  public static String from(String text, String fallback) {
     String name =
         StringUtils.stripAccents(text).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
     name = StringUtils.strip(StringUtils.left(name, 63), "-");
@@ -23,7 +23,7 @@ final class Names {
   }
 
   /** The name, numbered if it is taken. The result is taken from then on. */
-  static String claim(String name, Set<String> taken) {
+  public static String claim(String name, Set<String> taken) {
     String free = name;
     for (int number = 2; !taken.add(free); number++) {
       free = StringUtils.left(name, LONGEST_STEM) + "-" + number;
@@ -32,7 +32,7 @@ final class Names {
   }
 
   /** A name that the user chose, which is never changed silently. */
-  static String checked(String name, String what) {
+  public static String checked(String name, String what) {
     if (!KubernetesShapes.DNS_LABEL.accepts(name)) {
       throw new Failure(
           Code.USAGE, "`" + name + "` cannot name " + what, KubernetesShapes.DNS_LABEL.rule());

@@ -1,6 +1,7 @@
-package berth.init;
+package berth.inventory.cluster;
 
 import berth.diagnostic.Words;
+import berth.inventory.found.Conventions;
 import berth.model.scheduling.Nodeset;
 import java.util.ArrayList;
 import java.util.Collections;

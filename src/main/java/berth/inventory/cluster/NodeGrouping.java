@@ -1,9 +1,14 @@
-package berth.init;
+package berth.inventory.cluster;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
 import berth.diagnostic.Words;
+import berth.inventory.found.Conventions;
+import berth.inventory.found.FoundPool;
+import berth.inventory.found.Names;
+import berth.inventory.found.Unknowns;
+import berth.model.policy.PoolSize;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,16 +17,17 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Groups a cluster's nodes into pools. */
-final class Pools {
+public final class NodeGrouping {
   /** The label that marks a node's pool. Its key is empty where the node has none. */
   private record Mark(String key, String name, boolean isPoolLabel) {}
 
@@ -30,13 +36,13 @@ final class Pools {
   private final Predicate<Taint> isGate;
 
   /** The selected labels are those that some workload's placement asks about. */
-  Pools(Set<String> selected, Predicate<Taint> isGate) {
+  public NodeGrouping(Set<String> selected, Predicate<Taint> isGate) {
     this.selected = new TreeSet<>(selected);
     this.selected.remove(Conventions.HOSTNAME_LABEL);
     this.isGate = isGate;
   }
 
-  List<PoolDraft> of(List<ClusterNode> cluster, Optional<String> poolLabel) {
+  public List<FoundPool> of(List<ClusterNode> cluster, Optional<String> poolLabel) {
     poolLabel.ifPresent(label -> poolLabels.add(0, known(label, cluster)));
     List<ClusterNode> nodes = new ArrayList<>(cluster);
     nodes.sort(Comparator.comparing(ClusterNode::name));
@@ -46,7 +52,7 @@ final class Pools {
     Set<String> taken = new HashSet<>();
     List<String> names =
         marked.stream().map(group -> Names.claim(markOf(group.get(0)).name(), taken)).toList();
-    List<PoolDraft> pools = new ArrayList<>();
+    List<FoundPool> pools = new ArrayList<>();
     for (int i = 0; i < marked.size(); i++) {
       List<List<ClusterNode>> parts = parts(marked.get(i));
       for (int j = 0; j < parts.size(); j++) {
@@ -54,7 +60,7 @@ final class Pools {
         pools.add(draft(name, parts.get(j), parts.get(0)));
       }
     }
-    pools.sort(Comparator.comparing(PoolDraft::name));
+    pools.sort(Comparator.comparing(FoundPool::name));
     return pools;
   }
 
@@ -104,7 +110,7 @@ final class Pools {
     return parts;
   }
 
-  private PoolDraft draft(String name, List<ClusterNode> nodes, List<ClusterNode> mainPart) {
+  private FoundPool draft(String name, List<ClusterNode> nodes, List<ClusterNode> mainPart) {
     ClusterNode first = nodes.get(0);
     Mark mark = markOf(first);
     List<String> selectBy = new ArrayList<>();
@@ -136,16 +142,27 @@ final class Pools {
     Conventions.MANAGED_LABELS.stream()
         .filter(key -> nodes.stream().allMatch(node -> node.labels().containsKey(key)))
         .forEach(needed::add);
-    NavigableMap<String, NavigableSet<String>> labels = PoolLabels.of(nodes, needed, remarks);
+    SortedMap<String, List<String>> labels = new TreeMap<>();
+    PoolLabels.of(nodes, needed, remarks)
+        .forEach((key, values) -> labels.put(key, List.copyOf(values)));
     selectBy.retainAll(labels.keySet());
-    return new PoolDraft(
+    return new FoundPool(
         name,
-        nodes.size(),
         labels,
         selectBy,
         taints,
+        List.of(),
         all.stream().filter(isGate).toList(),
-        remarks);
+        new PoolSize(
+            labels.getOrDefault(PoolSize.TYPE_LABEL, List.of()),
+            MeasuredSize.allocatable(nodes),
+            new TreeMap<>()),
+        OptionalInt.empty(),
+        OptionalInt.empty(),
+        Unknowns.none(),
+        nodes.stream().map(ClusterNode::name).toList(),
+        remarks,
+        first.position());
   }
 
   private List<String> selectedOn(ClusterNode node) {
@@ -163,12 +180,7 @@ final class Pools {
   }
 
   private boolean isLasting(Taint taint) {
-    // EKS marks a node group so while it upgrades it. With another value, the key is the user's.
-    boolean upgrading =
-        taint.key().equals("eks.amazonaws.com/nodegroup") && taint.value().equals("unschedulable");
-    return !upgrading
-        && !isGate.test(taint)
-        && !Conventions.PASSING_TAINT.matcher(taint.key()).matches();
+    return !isGate.test(taint) && !Conventions.isPassing(taint);
   }
 
   private static Collection<List<ClusterNode>> split(

@@ -1,20 +1,29 @@
-package berth.init;
+package berth.inventory.input;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.Set;
 
 /**
- * Blanks each node's status in a list as kubectl lays out YAML. That is most of the text, and
- * parsing it would be most of the run. Lines keep their numbers.
+ * Blanks the long lists in each item of a list as kubectl lays out YAML. They are most of the text,
+ * and parsing them would be most of the run. Lines keep their numbers.
  */
-final class WithoutStatus extends Reader {
+final class WithoutBulk extends Reader {
+  private static final Set<String> BULK =
+      Set.of(
+          "    images:",
+          "    containerStatuses:",
+          "    initContainerStatuses:",
+          "    managedFields:",
+          "    volumes:");
+
   private final BufferedReader lines;
   private String line = "";
   private int given;
-  private boolean inStatus;
+  private boolean inBulk;
 
-  WithoutStatus(BufferedReader lines) {
+  WithoutBulk(BufferedReader lines) {
     this.lines = lines;
   }
 
@@ -35,8 +44,9 @@ final class WithoutStatus extends Reader {
     if (next == null) {
       return false;
     }
-    boolean within = inStatus && (next.startsWith("   ") || next.isBlank());
-    inStatus = within || next.equals("  status:");
+    boolean within =
+        inBulk && (next.startsWith("     ") || next.startsWith("    - ") || next.isBlank());
+    inBulk = within || BULK.contains(next);
     line = within ? "\n" : next + "\n";
     given = 0;
     return true;

@@ -1,4 +1,4 @@
-package berth.init;
+package berth.inventory.found;
 
 import berth.yaml.JsonWriter;
 import berth.yaml.Node;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Values as one line of YAML, for a file that people will edit: quoted only where in doubt. */
-final class Flow {
+public final class Flow {
   private static final Pattern WORD =
       Pattern.compile("(?i)(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][-a-z0-9_./]*");
   private static final Set<String> NUMBERS = Set.of("tolerationSeconds", "weight");
@@ -20,7 +20,7 @@ final class Flow {
   private Flow() {}
 
   /** Takes nodes too, whose scalars keep their text. */
-  static String of(@Nullable Object value) {
+  public static String of(@Nullable Object value) {
     if (value instanceof Node node) {
       if (node instanceof Node.Mapping) {
         return of(node.fields());

@@ -1,0 +1,157 @@
+package berth.against;
+
+import berth.compile.check.Judged;
+import berth.compile.resolve.RegionPool;
+import berth.diagnostic.Position;
+import berth.inventory.found.FoundPool;
+import berth.inventory.found.Names;
+import berth.inventory.found.Unknowns;
+import berth.model.policy.Pool;
+import berth.model.policy.PoolSize;
+import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.Placement;
+import berth.model.scheduling.Requirement;
+import berth.model.scheduling.Taint;
+import berth.model.scheduling.Term;
+import berth.model.scheduling.Toleration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A pool that the region is judged on.
+ *
+ * @param found what the file shows, laid over the declaration; empty if it counts as declared
+ */
+record ActualPool(Counterpart counterpart, Pool pool, Optional<FoundPool> found) {
+  /** None for a pool that is gone, or that can no longer have a node. */
+  static List<ActualPool> of(
+      Counterpart counterpart, RegionKeys keys, Position region, Set<String> takenNames) {
+    Optional<Pool> declared = counterpart.declared().map(RegionPool::declared);
+    if (counterpart.status() == Counterpart.Status.UNSEEN) {
+      return List.of(new ActualPool(counterpart, declared.orElseThrow(), Optional.empty()));
+    }
+    List<ActualPool> pools = new ArrayList<>();
+    for (FoundPool shown : counterpart.found()) {
+      FoundPool found =
+          counterpart
+              .declared()
+              .map(pool -> new Correction(pool, shown, keys).toJudge())
+              .orElse(shown);
+      String name =
+          counterpart.found().size() == 1
+              ? counterpart.name()
+              : Names.claim(counterpart.name() + "/" + shown.name(), takenNames);
+      if (shown.maxNodes().orElse(1) > 0
+          || declared.map(pool -> pool.maxNodes().orElse(1) == 0).orElse(false)) {
+        pools.add(
+            new ActualPool(counterpart, pool(name, found, declared, region), Optional.of(found)));
+      }
+    }
+    return pools;
+  }
+
+  private static Pool pool(String name, FoundPool found, Optional<Pool> declared, Position region) {
+    List<Requirement> selector = new ArrayList<>();
+    found.selectBy().stream()
+        .filter(found.labels()::containsKey)
+        .forEach(
+            key ->
+                selector.add(
+                    new Requirement(
+                        key, Requirement.IN, found.labels().getOrDefault(key, List.of()))));
+    return new Pool(
+        name,
+        new Nodeset(found.labels(), found.taints()),
+        declared.map(Pool::selector).orElse(selector),
+        declared.map(Pool::gated).orElse(false) || !found.gates().isEmpty(),
+        declared.map(Pool::waitsFor).orElse(List.of()),
+        found.size(),
+        found.minNodes(),
+        found.maxNodes(),
+        found.startupTaints(),
+        declared.map(Pool::shared).orElse(false),
+        declared.map(Pool::position).orElse(region));
+  }
+
+  /** With at least these amounts taken off each node. */
+  ActualPool reserving(Map<String, Long> amounts) {
+    SortedMap<String, Long> reserved = new TreeMap<>(pool.size().reserved());
+    amounts.forEach((resource, amount) -> reserved.merge(resource, amount, Math::max));
+    PoolSize size = new PoolSize(pool.size().instanceTypes(), pool.size().allocatable(), reserved);
+    return new ActualPool(
+        counterpart,
+        new Pool(
+            pool.name(),
+            pool.nodes(),
+            pool.selector(),
+            pool.gated(),
+            pool.waitsFor(),
+            size,
+            pool.minNodes(),
+            pool.maxNodes(),
+            pool.startupTaints(),
+            pool.shared(),
+            pool.position()),
+        found);
+  }
+
+  Unknowns unknown() {
+    return found.map(FoundPool::unknown).orElse(Unknowns.none());
+  }
+
+  private boolean hides(String key) {
+    return unknown().labels().contains(key) || found.filter(one -> one.hidesLabel(key)).isPresent();
+  }
+
+  /** Whether something that is not yet known may keep this workload off it. */
+  boolean isInDoubtFor(Judged judged) {
+    List<Toleration> tolerations = RegionKeys.placementOf(judged).tolerations();
+    return hides(PoolSize.TYPE_LABEL)
+        || RegionKeys.labelsAskedBy(judged).stream().anyMatch(this::hides)
+        || unknown().taints().stream()
+            .anyMatch(
+                key ->
+                    tolerations.stream()
+                        .noneMatch(
+                            one ->
+                                one.anyValue()
+                                    && one.effect().isEmpty()
+                                    && (one.key().isEmpty() || one.key().equals(key))));
+  }
+
+  /** Whether it takes the workload if all that is not yet known turns out as that needs. */
+  boolean mayTurnOutToTake(Judged judged, List<Taint> lasting) {
+    Placement placement = RegionKeys.placementOf(judged);
+    SortedMap<String, List<String>> without = new TreeMap<>(pool.nodes().labels());
+    without.keySet().removeIf(this::hides);
+    SortedMap<String, List<String>> with = new TreeMap<>(without);
+    List<Requirement> asked = new ArrayList<>(Term.of(placement.nodeSelector()).labels());
+    placement.required().terms().forEach(term -> asked.addAll(term.labels()));
+    for (Requirement one : asked) {
+      if (hides(one.key())) {
+        // The extremes meet Gt, Lt, NotIn and Exists.
+        List<String> values =
+            new ArrayList<>(
+                with.getOrDefault(one.key(), List.of("0", Long.toString(Long.MAX_VALUE))));
+        values.addAll(one.values());
+        with.put(one.key(), values);
+      }
+    }
+    List<Taint> sure =
+        lasting.stream()
+            .filter(
+                taint ->
+                    !unknown().hidesTaint(taint.key())
+                        || counterpart.found().stream()
+                            .anyMatch(one -> one.taints().contains(taint)))
+            .toList();
+    return !unknown().isEmpty()
+        && (judged.judge(new Nodeset(with, sure)).mayRun()
+            || judged.judge(new Nodeset(without, sure)).mayRun());
+  }
+}
