@@ -22,6 +22,7 @@ class ArchitectureTest {
           "model.scheduling",
           "model.workload",
           "model.policy",
+          "inventory",
           "render",
           "render.kustomize",
           "render.helm",

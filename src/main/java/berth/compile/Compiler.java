@@ -1,6 +1,7 @@
 package berth.compile;
 
 import berth.compile.Plan.RegionPlan;
+import berth.compile.check.DeployedObjects;
 import berth.compile.check.Usage;
 import berth.compile.platform.Platform;
 import berth.compile.platform.RegionWorkloads.Member;
@@ -14,6 +15,7 @@ import berth.compile.platform.onyxia.Onyxia;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Scope;
+import berth.inventory.PoolInventory;
 import berth.load.LoadedApp;
 import berth.load.LoadedRegion;
 import berth.load.Release;
@@ -21,6 +23,7 @@ import berth.model.policy.Policies;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
 import berth.model.policy.Rule;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,20 +75,38 @@ public final class Compiler {
   /**
    * Empty if an app is missing. Throws a {@link Failure} if a fault leaves nothing to plan with.
    */
-  public Optional<RegionEdits> compile(LoadedRegion loaded, Diagnostics diagnostics) {
-    List<Member> members = survey(loaded, diagnostics);
+  public Optional<RegionEdits> compile(LoadedRegion declared, Diagnostics diagnostics) {
+    List<Member> members = survey(declared, diagnostics);
+    DeployedObjects objects = new DeployedObjects(declared.apps());
+    LoadedRegion loaded = withAllPools(declared, objects);
     RegionCompiler compiler = new RegionCompiler(loaded, members, diagnostics);
     if (!loaded.whole() || members.size() < loaded.apps().size()) {
       compiler.findConflicts();
       return Optional.empty();
     }
-    RegionEdits edits = compiler.compile(PLATFORMS);
+    RegionEdits edits = compiler.compile(PLATFORMS, objects);
     for (Member member : edits.gating().pools().isEmpty() ? List.<Member>of() : members) {
       for (String kind : customKinds.unknownIn(member, loaded.apps())) {
         edits.findings().noData("custom kinds that berth knows nothing about", kind);
       }
     }
     return Optional.of(edits);
+  }
+
+  private static LoadedRegion withAllPools(LoadedRegion loaded, DeployedObjects objects) {
+    List<Node> deployed = new ArrayList<>();
+    for (DeployedObjects.Deployed pool : objects.ofKind("karpenter.sh", "NodePool")) {
+      deployed.add(pool.node());
+    }
+    for (DeployedObjects.Deployed nodeClass : objects.ofKind("karpenter.k8s.aws", "EC2NodeClass")) {
+      deployed.add(nodeClass.node());
+    }
+    return new LoadedRegion(
+        PoolInventory.settle(loaded.region(), deployed),
+        loaded.apps(),
+        loaded.whole(),
+        loaded.lock(),
+        loaded.chartFiles());
   }
 
   /** The apps with their workloads, before any rule. */

@@ -85,7 +85,7 @@ final class RegionCompiler {
     subjects.forEach(resolver::place);
   }
 
-  RegionEdits compile(List<Platform> platforms) {
+  RegionEdits compile(List<Platform> platforms, DeployedObjects objects) {
     Ownership.check(members, diagnostics);
     RegionWorkloads regionWorkloads = new RegionWorkloads(region, members, subjects, diagnostics);
     List<Gatekeeper> keepers = new ArrayList<>();
@@ -98,7 +98,7 @@ final class RegionCompiler {
     }
     Gating gating = new Gating(region, subjects, gates, diagnostics);
     Resolver resolver = new Resolver(region, gating, diagnostics);
-    DeployedObjects objects = new DeployedObjects(loaded.apps());
+
     List<Placed> placed = new ArrayList<>();
     List<Judged> judged = new ArrayList<>();
     Map<String, List<Judged>> byApp = new HashMap<>();

@@ -1,10 +1,7 @@
 package berth.init;
 
 import berth.diagnostic.Words;
-import berth.model.scheduling.Nodeset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -62,11 +59,6 @@ final class PoolLabels {
         varied.add(key);
       }
     }
-    while (combinations(labels) > Nodeset.MOST_COMBINATIONS) {
-      String widest = leastMissed(labels, needed);
-      labels.remove(widest);
-      varied.add(widest);
-    }
     if (!partial.isEmpty()) {
       remarks.add("Left out, as only some nodes have them: " + Words.some(partial, 5));
     }
@@ -74,20 +66,5 @@ final class PoolLabels {
       remarks.add("Left out for their many values: " + Words.some(varied, 5));
     }
     return labels;
-  }
-
-  private static String leastMissed(Map<String, NavigableSet<String>> labels, Set<String> needed) {
-    Comparator<Map.Entry<String, NavigableSet<String>>> order =
-        Comparator.comparing(label -> label.getValue().size() > 1);
-    return Collections.max(
-            labels.entrySet(),
-            order
-                .thenComparing(label -> !needed.contains(label.getKey()))
-                .thenComparing(label -> label.getValue().size()))
-        .getKey();
-  }
-
-  private static double combinations(Map<String, NavigableSet<String>> labels) {
-    return labels.values().stream().mapToDouble(Set::size).reduce(1, (a, b) -> a * b);
   }
 }

@@ -33,6 +33,11 @@ public record Build(
     Supplier<Overlays> emit,
     List<Diagnostic> diagnostics,
     List<AcceptedFinding> accepted) {
+  /** The files of {@code poolsFrom} that were read, from the project root. */
+  public List<String> poolFiles() {
+    return declared.stream().flatMap(region -> region.poolSources().files().stream()).toList();
+  }
+
   public Overlays overlays() {
     return emit.get();
   }

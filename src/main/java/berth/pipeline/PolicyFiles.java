@@ -112,7 +112,7 @@ final class PolicyFiles {
               "Run berth from the project root, or name that with `-C DIR`. `berth init` starts a"
                   + " project."));
     }
-    return policies;
+    return new PoolFiles(project, diagnostics).readInto(policies);
   }
 
   private List<Node> parse(Path file) {

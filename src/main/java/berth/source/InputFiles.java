@@ -36,6 +36,7 @@ public record InputFiles(TrackedProject project, Set<String> read) {
     Set<String> read = new TreeSet<>(compilation.baseFiles());
     read.addAll(compilation.policyFiles());
     read.addAll(compilation.build().chartFiles());
+    read.addAll(compilation.build().poolFiles());
     return new InputFiles(project, read);
   }
 

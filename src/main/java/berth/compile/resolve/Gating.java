@@ -8,7 +8,6 @@ import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
-import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
@@ -104,7 +103,7 @@ public final class Gating {
         gateTaints.add(taint);
       }
     }
-    return new RegionPool(pool, new Nodeset(pool.nodes().labels(), lasting), gateTaints, awaited);
+    return new RegionPool(pool, pool.nodes().tainted(lasting), gateTaints, awaited);
   }
 
   /** nidhogg knows its taints by key, so a value that a cloud's console asks for is no matter. */

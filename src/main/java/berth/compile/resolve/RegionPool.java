@@ -27,7 +27,7 @@ public record RegionPool(
   public Nodeset closed() {
     List<Taint> taints = new ArrayList<>(open.taints());
     taints.addAll(gateTaints);
-    return new Nodeset(open.labels(), taints);
+    return open.tainted(taints);
   }
 
   public boolean waitsFor(String app) {

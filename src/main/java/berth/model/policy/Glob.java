@@ -28,7 +28,7 @@ public final class Glob {
     this.pieces = text.replace('?', '*').split("\\*", -1);
   }
 
-  static List<Glob> readAll(Node list) {
+  public static List<Glob> readAll(Node list) {
     List<Glob> globs = new ArrayList<>();
     for (Node item : list.items()) {
       globs.add(new Glob(item.text(), item.position()));

@@ -29,7 +29,7 @@ public final class PolicyShapes {
   static final List<String> KINDS = List.of(REGION, POLICY, WORKLOAD_KIND);
 
   private static final Fields SHARED =
-      ChartSettings.addTo(new Fields())
+      PoolSources.addTo(ChartSettings.addTo(new Fields()))
           .optional(
               "nodeSelector", KubernetesShapes.ruleSelector(false), "For every pod of the region.")
           .optional(

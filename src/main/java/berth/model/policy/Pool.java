@@ -4,6 +4,7 @@ import static berth.model.policy.KubernetesShapes.LABEL_KEY;
 import static berth.model.policy.KubernetesShapes.LABEL_VALUE;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Position;
 import berth.diagnostic.Suggestions;
 import berth.model.scheduling.Nodeset;
@@ -26,7 +27,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A node pool, as declared.
+ * A node pool, as a policy declares it or a file defines it.
  *
  * @param selector what a rule's {@code pools} selects on, by key
  * @param waitsFor the apps whose pullers a gated pool waits for; empty for all of them
@@ -44,10 +45,15 @@ public record Pool(
     OptionalInt maxNodes,
     List<Taint> startupTaints,
     boolean shared,
-    Position position) {
+    Position position,
+    Provenance provenance) {
 
   static final Shape SHAPE =
       new Fields()
+          .neverBlank(
+              "matchLabels",
+              KubernetesShapes.LABELS,
+              "Adds to each imported pool with these labels, in place of the one of its name.")
           .optional(
               "labels",
               new MapOf(
@@ -82,7 +88,8 @@ public record Pool(
           .optional("maxNodes", new Shape.Whole(0, 1_000_000), "The most nodes that it can have.")
           .agreeing(Pool::check);
 
-  static Pool read(Node.Scalar name, Node node, boolean shared) {
+  /** From an entry of {@code spec.pools} that has the right shape. */
+  public static Pool read(Node.Scalar name, Node node, boolean shared) {
     SortedMap<String, List<String>> labels = labelsOf(node);
     List<String> selectBy = node.get("selectBy").texts();
     List<Requirement> selector = new ArrayList<>();
@@ -104,7 +111,76 @@ public record Pool(
         count(node.get("maxNodes")),
         taints(node.get("startupTaints")),
         shared,
-        name.position());
+        name.position(),
+        Provenance.declared(node));
+  }
+
+  /** A pool that no policy has added to. A rule selects it by the label {@code identity}. */
+  public static Pool imported(
+      String name,
+      Nodeset nodes,
+      String identity,
+      PoolSize size,
+      OptionalInt minNodes,
+      OptionalInt maxNodes,
+      List<Taint> startupTaints,
+      Position position,
+      Provenance provenance) {
+    List<String> values = nodes.valuesOf(identity);
+    List<Requirement> selector =
+        values.isEmpty() ? List.of() : List.of(new Requirement(identity, Requirement.IN, values));
+    return new Pool(
+        name,
+        nodes,
+        selector,
+        false,
+        List.of(),
+        size,
+        minNodes,
+        maxNodes,
+        startupTaints,
+        false,
+        position,
+        provenance);
+  }
+
+  public Pool named(String other) {
+    return with(other, selector);
+  }
+
+  public Pool selectedBy(List<Requirement> labels) {
+    return with(name, labels);
+  }
+
+  private Pool with(String otherName, List<Requirement> labels) {
+    return new Pool(
+        otherName,
+        nodes,
+        labels,
+        gated,
+        waitsFor,
+        size,
+        minNodes,
+        maxNodes,
+        startupTaints,
+        shared,
+        position,
+        provenance);
+  }
+
+  /** Whether some of its nodes have each of these labels. */
+  public boolean offers(Map<String, String> labels) {
+    return labels.entrySet().stream()
+        .allMatch(label -> nodes.offers(label.getKey(), label.getValue()));
+  }
+
+  /** The error for an item of {@code selectBy}. */
+  public static Diagnostic notAmongLabels(Node key, Set<String> labels) {
+    return Diagnostic.of(
+        Code.INVALID_VALUE,
+        key.position(),
+        "`" + key.text() + "` is not among the pool's labels",
+        labels.isEmpty() ? "Add it there." : Suggestions.didYouMean(key.text(), labels));
   }
 
   private static SortedMap<String, List<String>> labelsOf(Node node) {
@@ -138,25 +214,11 @@ public record Pool(
   private static void check(Node node, Place place) {
     SortedMap<String, List<String>> labels = labelsOf(node);
     for (Node key : node.get("selectBy").items()) {
-      if (!labels.containsKey(key.text())) {
-        place.invalid(
-            key,
-            "`" + key.text() + "` is not among the pool's labels",
-            labels.isEmpty()
-                ? "Add it there."
-                : Suggestions.didYouMean(key.text(), labels.keySet()));
+      // Without labels of its own, it may select on those of an imported pool.
+      if (!labels.isEmpty() && !labels.containsKey(key.text())) {
+        Diagnostic fault = notAmongLabels(key, labels.keySet());
+        place.invalid(key, fault.message(), fault.remedy());
       }
-    }
-    double combinations = 1;
-    for (List<String> values : labels.values()) {
-      combinations *= values.size();
-    }
-    if (combinations > Nodeset.MOST_COMBINATIONS) {
-      place.report(
-          Code.LIMIT_EXCEEDED,
-          node.get("labels"),
-          "the pool's labels combine in more than " + Nodeset.MOST_COMBINATIONS + " ways",
-          "Leave out the labels that nothing selects on.");
     }
     if (count(node.get("minNodes")).orElse(0)
         > count(node.get("maxNodes")).orElse(Integer.MAX_VALUE)) {

@@ -1,5 +1,6 @@
 package berth.model.policy;
 
+import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Quantities;
 import berth.yaml.Node;
 import berth.yaml.shape.Shape;
@@ -18,8 +19,9 @@ import java.util.SortedMap;
 public record PoolSize(
     List<String> instanceTypes,
     SortedMap<String, Long> allocatable,
-    SortedMap<String, Long> reserved) {
-  public static final String TYPE_LABEL = "node.kubernetes.io/instance-type";
+    SortedMap<String, Long> reserved,
+    KubeletSettings kubelet) {
+  public static final String TYPE_LABEL = Nodeset.TYPE;
 
   static final Shape AMOUNTS =
       new MapOf(
@@ -35,6 +37,13 @@ public record PoolSize(
               Quantities.LONGEST,
               "Write it as Kubernetes does: 4, 3920m, 16Gi."),
           false);
+
+  public PoolSize(
+      List<String> instanceTypes,
+      SortedMap<String, Long> allocatable,
+      SortedMap<String, Long> reserved) {
+    this(instanceTypes, allocatable, reserved, KubeletSettings.DEFAULT);
+  }
 
   static PoolSize read(Node pool, Map<String, List<String>> labels) {
     Node types = pool.get("instanceType");

@@ -69,6 +69,9 @@ final class RegionMerger {
         Entry.read(own.spec()),
         rules,
         List.copyOf(pools.values()),
+        PoolSources.read(
+            deciding("poolsFrom").spec().get("poolsFrom"),
+            deciding("ignorePools").spec().get("ignorePools")),
         prePullers,
         deciding("prePuller", "gate").prePuller().flatMap(PrePuller::gate),
         deciding("extendedResourceToleration").spec().get("extendedResourceToleration").isTrue(),

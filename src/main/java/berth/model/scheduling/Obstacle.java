@@ -40,9 +40,9 @@ public sealed interface Obstacle {
     @Override
     public String describe() {
       String key = requirement.key();
-      List<String> values = nodes.labels().get(key);
+      List<String> values = nodes.valuesOf(key);
       String wanted = field + " needs " + requirement;
-      if (values != null) {
+      if (!values.isEmpty()) {
         boolean near =
             values.stream()
                 .anyMatch(
@@ -53,6 +53,9 @@ public sealed interface Obstacle {
             + ", the pool has "
             + new Requirement(key, Requirement.IN, values)
             + (near && requirement.operator().equals(Requirement.IN) ? " (near miss)" : "");
+      }
+      if (nodes.mayHaveUndeclared(key) && !nodes.describe(key).isEmpty()) {
+        return wanted + ", the pool " + nodes.describe(key);
       }
       return wanted
           + ", the pool has no such label"

@@ -41,7 +41,7 @@ record AgentReach(JudgedRegion region) {
 
   private Verdict verdict(Judged agent, int pool, List<Taint> taints) {
     RegionPool real = region.pools().get(pool);
-    Nodeset nodes = new Nodeset(real.open().labels(), taints);
+    Nodeset nodes = real.open().tainted(taints);
     return agent.judge(nodes);
   }
 

@@ -5,12 +5,11 @@ import static berth.model.scheduling.Quantities.MEBIBYTE;
 import static berth.model.scheduling.Quantities.MEMORY;
 import static berth.model.scheduling.Quantities.PODS;
 
-import berth.compile.platform.Resources;
+import berth.model.scheduling.InstanceType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -26,38 +25,16 @@ final class InstanceTypes {
   private static final List<String> GPUS = List.of("nvidia.com/gpu", "amd.com/gpu");
   private static final Map<String, Map<String, Span>> ESTIMATED = new ConcurrentHashMap<>();
 
-  /** Read at the first lookup, and searched as text: a run needs a few of its 3,300 rows. */
-  private static final class Table {
-    static final String TEXT =
-        Resources.text(InstanceTypes.class, "instance-types.tsv").toLowerCase(Locale.ROOT);
-  }
-
-  private record Row(
-      String cloud, String name, long cores, long mib, String gpus, String maker, String pods) {}
-
   private InstanceTypes() {}
 
   /** By resource; empty for a type that the table lacks. */
   static Map<String, Span> estimate(String type) {
     return ESTIMATED.computeIfAbsent(
-        type.toLowerCase(Locale.ROOT), name -> find(name).map(InstanceTypes::of).orElse(Map.of()));
+        type.toLowerCase(Locale.ROOT),
+        name -> InstanceType.find(name).map(InstanceTypes::of).orElse(Map.of()));
   }
 
-  private static Optional<Row> find(String name) {
-    for (String cloud : List.of("aws", "gcp", "azure")) {
-      int start = Table.TEXT.indexOf("\n" + cloud + "\t" + name + "\t") + 1;
-      if (start > 0) {
-        String[] cells =
-            Table.TEXT.substring(start, Table.TEXT.indexOf('\n', start)).split("\t", -1);
-        long cores = Long.parseLong(cells[2]);
-        long mib = Long.parseLong(cells[3]);
-        return Optional.of(new Row(cloud, name, cores, mib, cells[4], cells[5], cells[7]));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Map<String, Span> of(Row row) {
+  private static Map<String, Span> of(InstanceType row) {
     Map<String, Span> size =
         new HashMap<>(
             switch (row.cloud()) {
@@ -78,7 +55,7 @@ final class InstanceTypes {
     return size;
   }
 
-  private static Map<String, Span> eks(Row row) {
+  private static Map<String, Span> eks(InstanceType row) {
     long addresses = Long.parseLong(row.pods());
     long cap = row.cores() < 30 ? USUAL_PODS : 250;
     long fewest = Math.min(addresses, cap);
@@ -90,7 +67,7 @@ final class InstanceTypes {
         PODS, new Span(fewest, Math.max(addresses, cap)));
   }
 
-  private static Map<String, Span> gke(Row row) {
+  private static Map<String, Span> gke(InstanceType row) {
     long mib = row.mib();
     double published = mib - (mib < 1024 ? 255 : tiers(mib)) - EVICTION_MIB;
     double kernel = 100 + 0.018 * mib;
@@ -103,7 +80,7 @@ final class InstanceTypes {
   }
 
   /** The reservation depends on the cluster's version, and on its network's 30 to 250 pods. */
-  private static Map<String, Span> aks(Row row) {
+  private static Map<String, Span> aks(InstanceType row) {
     long cores = row.cores();
     long mib = row.mib();
     double most = Math.max(tiers(mib) + 750, Math.min(20 * 250 + 50, mib / 4.0) + EVICTION_MIB);

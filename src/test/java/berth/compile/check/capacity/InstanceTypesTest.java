@@ -3,6 +3,7 @@ package berth.compile.check.capacity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.compile.platform.Resources;
+import berth.model.scheduling.InstanceType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +36,7 @@ class InstanceTypesTest {
   @Test
   void everyRowGivesAnEstimate() {
     assertThat(
-            Resources.text(InstanceTypes.class, "instance-types.tsv")
+            Resources.text(InstanceType.class, "instance-types.tsv")
                 .lines()
                 .filter(line -> line.matches("(aws|gcp|azure)\t.*")))
         .hasSizeGreaterThan(3000)
