@@ -39,7 +39,7 @@ public record Judged(
     }
     List<Nodeset> sets = nodesOf(pools);
     Admission admission = Admission.of(placed, sets, region, objects);
-    if (pools.isEmpty()) {
+    if (pools.isEmpty() || ImportedPools.fargateSelector(placed, pools).isPresent()) {
       return new Judged(placed, List.of(), admission, false, false);
     }
     if (isIdle(placed, sets)) {
@@ -100,7 +100,7 @@ public record Judged(
   }
 
   /** The labels by which its pods tell nodes apart. */
-  Set<String> labelKeys() {
+  public Set<String> labelKeys() {
     Set<String> keys =
         placed.placement().with(SourcedSetting.settings(admission.added())).labelKeys();
     if (!pod().nodeName().isEmpty()) {

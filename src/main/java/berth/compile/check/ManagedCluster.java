@@ -34,7 +34,9 @@ enum ManagedCluster {
         if (key.startsWith("kubernetes.azure.com/")) {
           return AKS;
         }
-        if (key.startsWith("eks.amazonaws.com/") || key.startsWith("alpha.eksctl.io/")) {
+        if (key.startsWith("eks.amazonaws.com/")
+            || key.startsWith("alpha.eksctl.io/")
+            || key.startsWith("karpenter.k8s.aws/")) {
           return EKS;
         }
       }

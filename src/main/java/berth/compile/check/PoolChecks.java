@@ -37,7 +37,15 @@ public final class PoolChecks {
       assumed.addAll(verdict.assumed());
     }
     if (!sure && assumed.isEmpty()) {
-      diagnostics.add(noPool(judged, pools, app).concerning(placed.toString()));
+      Diagnostic finding =
+          ImportedPools.needsOtherNodes(placed, pools)
+              ? Diagnostic.of(
+                  Code.ASSUMED_POOL,
+                  app,
+                  "it keeps off Karpenter's nodes, and berth knows no others",
+                  ImportedPools.OTHER_NODES)
+              : ImportedPools.withWayOut(noPool(judged, pools, app), pools);
+      diagnostics.add(finding.concerning(placed.toString()));
       return;
     }
     if (!sure && assumed.contains(Verdict.ADMISSION)) {
@@ -111,6 +119,10 @@ public final class PoolChecks {
       Judged judged, PoolChoice choice, List<RegionPool> pools, Diagnostics diagnostics) {
     // A user's choice of machine is meant to rule out the other pools.
     if (!judged.placed().workload().profile().selector().isEmpty() && choice.pools().size() > 1) {
+      return;
+    }
+    // Labels ask for any pool that has them, where names ask for each.
+    if (!choice.rule().poolLabels().isEmpty()) {
       return;
     }
     for (int i = 0; i < pools.size(); i++) {

@@ -72,8 +72,16 @@ public final class Gating {
       // People list the startup taint among a pool's taints, as their cloud's console does.
       if (isExclusive(taint)) {
         gateTaints.add(asDerived(taint));
-      } else if (!Taint.isKnownGate(taint.key()) && meantAs(taint).isEmpty()) {
+      } else if ((!Taint.isKnownGate(taint.key()) && meantAs(taint).isEmpty())
+          || pool.isLastingToKarpenter(taint)) {
         lasting.add(taint);
+      }
+    }
+    for (Taint taint : pool.startupTaints()) {
+      if (pool.provenance().lists(taint)
+          && isExclusive(taint)
+          && (pool.gated() || isSurelyGate(taint.key()))) {
+        gateTaints.add(asDerived(taint));
       }
     }
     List<Taint> listed = List.copyOf(gateTaints);

@@ -5,6 +5,7 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
+import berth.model.policy.Provenance;
 import berth.model.scheduling.Taint;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,19 @@ final class ListedTaints {
     Pool pool = worked.declared();
     for (Taint taint : pool.nodes().taints()) {
       String start = "pool " + pool.name() + " lists the taint `" + taint + "`, ";
-      if (!gating.isExclusive(taint)) {
+      if (gating.isExclusive(taint)
+          && pool.isLastingToKarpenter(taint)
+          && (pool.gated() || gating.isSurelyGate(taint.key()))) {
+        diagnostics.add(
+            Diagnostic.of(
+                    Code.INVALID_GATE,
+                    pool.provenance().positionOf(Provenance.lineOf(taint)),
+                    start
+                        + "so Karpenter builds no node for a user's pod, which must not tolerate"
+                        + " the gate",
+                    "Move it from `taints` to `startupTaints`.")
+                .orAt(pool.position()));
+      } else if (!gating.isExclusive(taint)) {
         Optional<Gate> meant = gating.meantAs(taint);
         if (meant.isPresent()) {
           diagnostics.add(

@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Suggestions;
+import berth.diagnostic.Words;
 import berth.model.policy.Glob;
 import berth.model.policy.Rule;
 import berth.model.scheduling.RequiredAffinity;
@@ -21,7 +22,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule's {@code pools}, in one region.
+ * A rule's {@code pools} or {@code poolLabels}, in one region.
  *
  * @param pools in the order in which the rule names them
  * @param given the selector or the affinity that leads there, and the tolerations
@@ -37,7 +38,16 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting>
         }
       }
     }
-    List<Setting> settings = new ArrayList<>(leadingTo(chosen));
+    Map<String, String> labels = rule.poolLabels();
+    for (RegionPool pool : labels.isEmpty() ? List.<RegionPool>of() : declared) {
+      if (pool.declared().offers(labels)) {
+        chosen.add(pool.selectedBy(Term.of(labels).labels()));
+      }
+    }
+    // Chosen by labels, they all have one selector, which outlives any of them.
+    List<Setting> settings =
+        new ArrayList<>(
+            leadingTo(labels.isEmpty() || chosen.isEmpty() ? chosen : chosen.subList(0, 1)));
     for (RegionPool pool : chosen) {
       if (pool.declared().selector().isEmpty()) {
         diagnostics.add(
@@ -54,8 +64,9 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting>
     String origin =
         rule.title()
             + ", for "
-            + (chosen.size() == 1 ? "pool " : "pools ")
-            + String.join(", ", names(chosen));
+            + (labels.isEmpty()
+                ? (chosen.size() == 1 ? "pool " : "pools ") + String.join(", ", names(chosen))
+                : "the pools with " + Term.of(labels));
     List<SourcedSetting> given = new ArrayList<>();
     for (Setting setting : settings) {
       given.add(new SourcedSetting(setting, origin, rule.poolsPosition()));
@@ -78,6 +89,28 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting>
         declared.isEmpty()
             ? "Declare it under `spec.pools`."
             : Suggestions.didYouMean(name.toString(), names(declared)));
+  }
+
+  static Diagnostic noneHasLabels(Rule rule, List<RegionPool> declared) {
+    Diagnostic error =
+        Diagnostic.of(
+            Code.UNKNOWN_POOL,
+            rule.poolsPosition(),
+            rule.title()
+                + " asks for the pools with "
+                + Term.of(rule.poolLabels())
+                + ", and the region has none",
+            "Correct the labels, or give them to a pool.");
+    for (String key : rule.poolLabels().keySet()) {
+      TreeSet<String> values = new TreeSet<>();
+      declared.forEach(pool -> values.addAll(pool.open().valuesOf(key)));
+      error =
+          error.note(
+              values.isEmpty()
+                  ? "no pool has the label " + key
+                  : "the pools have " + key + ": " + Words.some(values, 8));
+    }
+    return error;
   }
 
   private static List<Setting> leadingTo(List<RegionPool> pools) {
@@ -146,17 +179,18 @@ public record PoolChoice(Rule rule, List<RegionPool> pools, List<SourcedSetting>
   }
 
   boolean samePoolsAs(PoolChoice other) {
-    return names(pools).equals(names(other.pools));
+    return names(pools).equals(names(other.pools))
+        && rule.poolLabels().equals(other.rule.poolLabels());
   }
 
   /** Whether some node of these pools could have all the labels. */
   boolean canMeet(Map<String, String> selector) {
     for (RegionPool pool : pools) {
-      Map<String, List<String>> labels = pool.open().labels();
+
       if (selector.entrySet().stream()
           .allMatch(
               label ->
-                  labels.getOrDefault(label.getKey(), List.of()).contains(label.getValue())
+                  pool.open().valuesOf(label.getKey()).contains(label.getValue())
                       || pool.open().mayHaveUndeclared(label.getKey()))) {
         return true;
       }

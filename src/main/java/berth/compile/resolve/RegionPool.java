@@ -3,6 +3,7 @@ package berth.compile.resolve;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
 import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,10 @@ public record RegionPool(
     Pool declared, Nodeset open, List<Taint> gateTaints, List<Subject> awaited) {
   public String name() {
     return declared.name();
+  }
+
+  RegionPool selectedBy(List<Requirement> labels) {
+    return new RegionPool(declared.selectedBy(labels), open, gateTaints, awaited);
   }
 
   public boolean isGated() {

@@ -40,14 +40,17 @@ public final class Resolver {
     boolean filledWell = diagnostics.errorCount() == errorsBefore;
     List<PoolChoice> choices = new ArrayList<>();
     for (Rule rule : applying) {
-      if (!rule.pools().isEmpty()) {
+      if (rule.choosesPools()) {
         PoolChoice choice =
             poolChoices.computeIfAbsent(rule, r -> PoolChoice.of(r, gating.pools(), diagnostics));
         // A region that lacks a shared rule's pool may outrank that rule with one of its own.
         boolean outranked =
             !choices.isEmpty() && choices.get(0).rule().priority() > rule.priority();
         if (choice.pools().isEmpty() && !outranked && filledWell && lackingPools.add(rule)) {
-          diagnostics.add(PoolChoice.unknown(rule, rule.pools().get(0), gating.pools()));
+          diagnostics.add(
+              rule.pools().isEmpty()
+                  ? PoolChoice.noneHasLabels(rule, gating.pools())
+                  : PoolChoice.unknown(rule, rule.pools().get(0), gating.pools()));
         }
         choices.add(choice);
       }

@@ -28,10 +28,14 @@ public final class Glob {
     this.pieces = text.replace('?', '*').split("\\*", -1);
   }
 
-  public static List<Glob> readAll(Node list) {
+  public static Glob read(Node name) {
+    return new Glob(name.text(), name.position());
+  }
+
+  static List<Glob> readAll(Node list) {
     List<Glob> globs = new ArrayList<>();
     for (Node item : list.items()) {
-      globs.add(new Glob(item.text(), item.position()));
+      globs.add(read(item));
     }
     return globs;
   }

@@ -157,7 +157,8 @@ public record Placeholders(String app, String namespace, String region) {
   private static Optional<Text> shapeAt(List<String> path) {
     if (path.get(0).equals("pools")) {
       return Optional.empty();
-    } else if (!path.get(0).equals("nodeSelector") && path.get(path.size() - 1).equals("key")) {
+    } else if (!List.of("nodeSelector", "poolLabels").contains(path.get(0))
+        && path.get(path.size() - 1).equals("key")) {
       return Optional.of(KubernetesShapes.LABEL_KEY);
     }
     return Optional.of(KubernetesShapes.LABEL_VALUE);

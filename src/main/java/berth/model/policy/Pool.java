@@ -168,6 +168,13 @@ public record Pool(
         provenance);
   }
 
+  /** Whether its NodePool lists this under {@code taints}, so that a pod has to tolerate it. */
+  public boolean isLastingToKarpenter(Taint taint) {
+    return provenance.kind().isKarpenter()
+        && provenance.lists(taint)
+        && nodes.taints().contains(taint);
+  }
+
   /** Whether some of its nodes have each of these labels. */
   public boolean offers(Map<String, String> labels) {
     return labels.entrySet().stream()

@@ -13,6 +13,7 @@ import berth.yaml.shape.Place;
 import berth.yaml.shape.Shape;
 import berth.yaml.shape.Shape.Whole;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -42,6 +43,11 @@ public final class Rule {
               "pools",
               new Shape.ListOf(new Placeholders.Template(LINE), false),
               "Pools to run on: their selector and their tolerations.")
+          .neverBlank(
+              "poolLabels",
+              KubernetesShapes.ruleSelector(false),
+              "In place of `pools`: these labels as the selector, and the tolerations of every pool"
+                  + " that has them.")
           .optional(
               "priority",
               new Whole(Integer.MIN_VALUE, Integer.MAX_VALUE),
@@ -101,7 +107,15 @@ public final class Rule {
             "Give it a value (`\"\"` is the empty one), or add `override: true`.");
       }
     }
-    if (settingsOf(node, "").isEmpty() && node.get("pools").isNull()) {
+    if (node.get("pools").isPresent() && node.get("poolLabels").isPresent()) {
+      place.invalid(
+          node.get("poolLabels"),
+          "a rule chooses pools by their names or by their labels",
+          "Keep `pools` or `poolLabels`.");
+    }
+    if (settingsOf(node, "").isEmpty()
+        && node.get("pools").isNull()
+        && node.get("poolLabels").isNull()) {
       place.report(
           Code.MISSING_FIELD,
           node,
@@ -128,7 +142,7 @@ public final class Rule {
   private List<String> fields() {
     return isRegionWide()
         ? SETTINGS
-        : Stream.concat(SETTINGS.stream(), Stream.of("pools")).toList();
+        : Stream.concat(SETTINGS.stream(), Stream.of("pools", "poolLabels")).toList();
   }
 
   public boolean appliesTo(Match.Subject subject) {
@@ -172,11 +186,20 @@ public final class Rule {
     return pools;
   }
 
+  /** The labels by which it chooses pools, if it does not name them. */
+  public Map<String, String> poolLabels() {
+    return node.get("poolLabels").textsByKey();
+  }
+
+  public boolean choosesPools() {
+    return !pools.isEmpty() || node.get("poolLabels").isPresent();
+  }
+
   public Position position() {
     return node.position();
   }
 
   public Position poolsPosition() {
-    return node.positionOf("pools");
+    return node.positionOf(pools.isEmpty() ? "poolLabels" : "pools");
   }
 }

@@ -35,6 +35,9 @@ public record InstanceType(
   private static final class Table {
     static final String TEXT = read();
 
+    /** Whether a run has needed all of AWS's rows, so that it may look them up by the hundred. */
+    static volatile boolean indexed;
+
     private static String read() {
       try (InputStream in =
           Objects.requireNonNull(InstanceType.class.getResourceAsStream("instance-types.tsv"))) {
@@ -57,6 +60,9 @@ public record InstanceType(
   }
 
   public static Optional<InstanceType> find(String name) {
+    if (Table.indexed && Aws.TYPES.containsKey(name)) {
+      return Optional.of(Aws.TYPES.get(name));
+    }
     for (String cloud : List.of(AWS, "gcp", "azure")) {
       int start = rowOf(cloud + "\t" + name.toLowerCase(Locale.ROOT) + "\t", 0);
       if (start > 0) {
@@ -68,6 +74,7 @@ public record InstanceType(
 
   /** By name. */
   public static SortedMap<String, InstanceType> ofAws() {
+    Table.indexed = true;
     return Collections.unmodifiableSortedMap(Aws.TYPES);
   }
 

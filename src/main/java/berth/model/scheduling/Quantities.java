@@ -36,10 +36,14 @@ public final class Quantities {
   public static Optional<BigDecimal> parse(Node amount) {
     Object value = amount.value();
     String text = value instanceof Number ? value.toString() : amount.text().strip();
-    return PARSED.computeIfAbsent(text, Quantities::parseText);
+    return parseText(text);
   }
 
-  private static Optional<BigDecimal> parseText(String text) {
+  public static Optional<BigDecimal> parseText(String text) {
+    return text.isEmpty() ? Optional.empty() : PARSED.computeIfAbsent(text, Quantities::parseAnew);
+  }
+
+  private static Optional<BigDecimal> parseAnew(String text) {
     if (text.length() > LONGEST || !text.matches("[+-]?" + UNSIGNED)) {
       return Optional.empty();
     }

@@ -21,6 +21,17 @@ public record Taint(String key, String value, String effect) {
         key, value.isEmpty() ? Toleration.EXISTS : Toleration.EQUAL, value, effect, null);
   }
 
+  /** As one line of YAML. */
+  public String inline() {
+    return "{key: \""
+        + key
+        + "\", "
+        + (value.isEmpty() ? "" : "value: \"" + value + "\", ")
+        + "effect: "
+        + effect
+        + "}";
+  }
+
   /** As {@code kubectl taint} takes it. */
   @Override
   public String toString() {

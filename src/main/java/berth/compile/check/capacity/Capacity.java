@@ -5,25 +5,34 @@ import berth.compile.check.JudgedRegion;
 import berth.compile.check.NodeAgents;
 import berth.model.policy.Pool;
 import berth.model.policy.PoolSize;
+import berth.model.scheduling.Machine;
+import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Placement;
+import berth.model.scheduling.Provisioning;
 import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Term;
 import berth.model.scheduling.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The room on one region's nodes, once the DaemonSets have theirs. */
 public final class Capacity {
+  private static final Verdict OTHER_TYPE = Verdict.refusal("it selects another machine type");
+
   private final JudgedRegion region;
   private final Demands demands;
   private final List<Judged> agents = new ArrayList<>();
   private final Map<Integer, List<NodeRoom>> rooms = new HashMap<>();
+  private final Map<Judged, Map<Integer, List<Verdict>>> verdicts = new IdentityHashMap<>();
 
   public Capacity(JudgedRegion region) {
     this.region = region;
@@ -39,7 +48,12 @@ public final class Capacity {
   public Map<String, Seats> seats(Judged judged) {
     Map<String, Seats> seats = new LinkedHashMap<>();
     for (int i = 0; i < judged.verdicts().size(); i++) {
-      List<NodeRoom> rooms = judged.mayRunOn(i) ? roomsFor(judged, i) : List.of();
+      List<NodeRoom> rooms = new ArrayList<>();
+      for (NodeOption option : options(judged, i)) {
+        if (!option.isBuiltToFit() || !option.room().isTooSmall(demand(judged))) {
+          rooms.add(option.room());
+        }
+      }
       if (!rooms.isEmpty()
           && rooms.stream().noneMatch(room -> room.allocatable().isEmpty())
           && demand(judged).refusals().isEmpty()) {
@@ -67,27 +81,62 @@ public final class Capacity {
     return demands.of(judged);
   }
 
-  /** A room for each of the pool's machine types that the workload's selectors accept. */
-  List<NodeRoom> roomsFor(Judged judged, int pool) {
+  /** The resources that it is known to ask for. */
+  public Set<String> requested(Judged judged) {
+    return demand(judged).requests().keySet();
+  }
+
+  /** One for each of the pool's machine types that the workload's selectors accept. */
+  List<NodeOption> options(Judged judged, int pool) {
+    if (!judged.mayRunOn(pool)) {
+      return List.of();
+    }
     List<NodeRoom> all =
         judged.placed().workload().isDaemon()
             ? rooms(pool, judged)
             : rooms.computeIfAbsent(pool, index -> rooms(index, judged));
-    List<NodeRoom> accepted = new ArrayList<>();
-    for (NodeRoom room : all) {
-      if (accepts(judged, room.type())) {
-        accepted.add(room);
+    List<Verdict> verdicts = verdictsByType(judged, pool);
+    List<NodeOption> accepted = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      if (verdicts.get(i).mayRun()) {
+        accepted.add(new NodeOption(region.pools().get(pool), verdicts.get(i), all.get(i)));
       }
     }
     return accepted;
   }
 
+  /** In the order of {@link #types}. */
+  private List<Verdict> verdictsByType(Judged judged, int pool) {
+    return verdicts
+        .computeIfAbsent(judged, key -> new HashMap<>())
+        .computeIfAbsent(
+            pool,
+            index -> {
+              Nodeset nodes = region.pools().get(index).open();
+              Provisioning provisioning = nodes.provisioning();
+              Verdict whole = judged.verdicts().get(index);
+              if (provisioning.machines().isEmpty()) {
+                return types(index).stream()
+                    .map(type -> accepts(judged, type) ? whole : OTHER_TYPE)
+                    .toList();
+              }
+              boolean tellsApart =
+                  judged.labelKeys().stream()
+                      .map(provisioning::usualKey)
+                      .anyMatch(provisioning.machineKeys()::contains);
+              return tellsApart && !whole.hangsOnAdmission()
+                  ? provisioning.machines().stream()
+                      .map(machine -> judged.judge(nodes.of(List.of(machine))))
+                      .toList()
+                  : Collections.nCopies(provisioning.machines().size(), whole);
+            });
+  }
+
   /** Whether the pool's nodes have some of a resource; empty if that is unknown. */
   public Optional<Boolean> offers(int pool, String resource) {
-    PoolSize size = pool(pool).size();
     boolean unknown = false;
-    for (String type : types(size)) {
-      Span amount = allocatable(size, type).get(resource);
+    for (String type : types(pool)) {
+      Span amount = allocatable(pool(pool), type).get(resource);
       if (amount != null && amount.low() > 0) {
         return Optional.of(true);
       }
@@ -100,36 +149,45 @@ public final class Capacity {
     return region.pools().get(index).declared();
   }
 
-  private static List<String> types(PoolSize size) {
-    return size.instanceTypes().isEmpty() ? List.of("") : size.instanceTypes();
+  /** A type that is unknown has the empty name. */
+  private List<String> types(int pool) {
+    List<Machine> machines = pool(pool).nodes().provisioning().machines();
+    List<String> named = pool(pool).size().instanceTypes();
+    return !machines.isEmpty()
+        ? machines.stream().map(Machine::type).toList()
+        : named.isEmpty() ? List.of("") : named;
   }
 
   private List<NodeRoom> rooms(int pool, Judged besides) {
-    PoolSize size = pool(pool).size();
+    Map<String, Span> reserved = new HashMap<>();
+    pool(pool)
+        .size()
+        .reserved()
+        .forEach((resource, amount) -> reserved.put(resource, Span.exactly(amount)));
     List<NodeRoom> all = new ArrayList<>();
-    for (String type : types(size)) {
-      Map<String, Span> taken = new HashMap<>();
-      size.reserved().forEach((resource, amount) -> taken.put(resource, Span.exactly(amount)));
-      NodeRoom empty = new NodeRoom(type, allocatable(size, type), taken, true);
-      all.add(empty.allocatable().isEmpty() ? empty : withAgents(empty, pool, besides));
+    for (String type : types(pool)) {
+      NodeRoom empty = new NodeRoom(type, allocatable(pool(pool), type), reserved, true);
+      all.add(empty.allocatable().isEmpty() ? empty : withAgents(empty, pool, all.size(), besides));
     }
     return all;
   }
 
-  private NodeRoom withAgents(NodeRoom empty, int pool, Judged besides) {
+  private NodeRoom withAgents(NodeRoom empty, int pool, int type, Judged besides) {
     Map<String, Span> taken = new HashMap<>(empty.taken());
     boolean whole = true;
     for (Judged agent : agents) {
-      if (agent.placed().workload().equals(besides.placed().workload())
-          || !agent.mayRunOn(pool)
-          || !accepts(agent, empty.type())
-          || isForOtherSystem(agent.verdicts().get(pool))) {
+      if (agent.placed().workload().equals(besides.placed().workload()) || !agent.mayRunOn(pool)) {
         continue;
       }
+      Verdict verdict = verdictsByType(agent, pool).get(type);
       Demand demand = demand(agent);
-      // One that cannot run has its own error, and takes nothing.
-      if (demand.refusals().isEmpty() && !empty.isTooSmall(demand)) {
-        boolean sure = isOnEveryNode(agent.verdicts().get(pool));
+      // One that cannot run has its own error, and takes nothing. Karpenter passes over such a
+      // type.
+      if (verdict.mayRun()
+          && !isForOtherSystem(verdict)
+          && demand.refusals().isEmpty()
+          && (pool(pool).nodes().provisioning().toOrder() || !empty.isTooSmall(demand))) {
+        boolean sure = isOnEveryNode(verdict);
         whole &= demand.whole();
         demand
             .requests()
@@ -149,14 +207,15 @@ public final class Capacity {
     return verdict.assumed().stream().anyMatch(one -> one.contains("kubernetes.io/os=windows"));
   }
 
-  private static Map<String, Span> allocatable(PoolSize size, String type) {
+  private static Map<String, Span> allocatable(Pool pool, String type) {
+    PoolSize size = pool.size();
     Map<String, Span> amounts = new HashMap<>();
     if (!type.isEmpty()) {
-      amounts.putAll(InstanceTypes.estimate(type));
+      amounts.putAll(SizeEstimate.of(type, size.kubelet(), pool.nodes().provisioning().toOrder()));
     }
     size.allocatable().forEach((resource, amount) -> amounts.put(resource, Span.exactly(amount)));
     if (!amounts.isEmpty()) {
-      amounts.putIfAbsent(Quantities.PODS, Span.exactly(InstanceTypes.USUAL_PODS));
+      amounts.putIfAbsent(Quantities.PODS, Span.exactly(SizeEstimate.USUAL_PODS));
     }
     return amounts;
   }

@@ -1,15 +1,17 @@
 package berth.compile.check.capacity;
 
 import berth.compile.check.Findings;
+import berth.compile.check.ImportedPools;
 import berth.compile.check.Judged;
 import berth.compile.check.JudgedRegion;
 import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.model.scheduling.Quantities;
-import berth.model.scheduling.Verdict;
 import berth.model.workload.Workload;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,16 +21,14 @@ public final class FitCheck {
       "Give the pool `allocatable`, from `kubectl get node NAME -o"
           + " jsonpath='{.status.allocatable}'`, or ask for less.";
 
-  /** One sort of node that a workload may run on. */
-  private record Option(RegionPool pool, Verdict verdict, NodeRoom room) {
-    boolean isMeasured(String resource) {
-      return pool.declared().size().allocatable().containsKey(resource);
-    }
+  private final List<RegionPool> pools;
+
+  private FitCheck(List<RegionPool> pools) {
+    this.pools = pools;
   }
 
-  private FitCheck() {}
-
   public static void check(JudgedRegion region, Capacity capacity, Findings findings) {
+    FitCheck check = new FitCheck(region.pools());
     for (Judged judged : region.workloads()) {
       Workload workload = judged.placed().workload();
       if (judged.verdicts().isEmpty() || workload.isDormant()) {
@@ -38,28 +38,47 @@ public final class FitCheck {
       for (Diagnostic refusal : demand.refusals()) {
         findings.disprove(judged, refusal.orAt(workload.position()));
       }
-      List<Option> options = new ArrayList<>();
+      List<NodeOption> options = new ArrayList<>();
       for (int i = 0; i < region.pools().size(); i++) {
-        for (NodeRoom room :
-            judged.mayRunOn(i) ? capacity.roomsFor(judged, i) : List.<NodeRoom>of()) {
-          options.add(new Option(region.pools().get(i), judged.verdicts().get(i), room));
-        }
+        options.addAll(capacity.options(judged, i));
       }
-      for (Option option : options) {
+      options = roomiest(options, demand);
+      for (NodeOption option : options) {
         noteGaps(judged, demand, option, findings);
       }
       if (!demand.refusals().isEmpty()) {
         continue;
       }
       if (workload.isDaemon()) {
-        checkEvery(judged, demand, options, findings);
+        check.checkEvery(judged, demand, options, findings);
       } else {
-        checkSome(judged, demand, options, findings);
+        check.checkSome(judged, demand, options, findings);
       }
     }
   }
 
-  private static void noteGaps(Judged judged, Demand demand, Option option, Findings findings) {
+  /** Of a pool whose nodes are built to fit, only the best option counts; and the best sure one. */
+  private static List<NodeOption> roomiest(List<NodeOption> options, Demand demand) {
+    List<NodeOption> kept = new ArrayList<>();
+    Map<String, NodeOption> best = new LinkedHashMap<>();
+    Map<String, Double> shares = new HashMap<>();
+    for (NodeOption option : options) {
+      if (!option.isBuiltToFit()) {
+        kept.add(option);
+        continue;
+      }
+      String sort = option.pool().name() + " " + option.verdict().isDoubtful();
+      double share = option.room().share(demand);
+      if (share > shares.getOrDefault(sort, -1.0)) {
+        shares.put(sort, share);
+        best.put(sort, option);
+      }
+    }
+    kept.addAll(best.values());
+    return kept;
+  }
+
+  private static void noteGaps(Judged judged, Demand demand, NodeOption option, Findings findings) {
     NodeRoom room = option.room();
     if (room.allocatable().isEmpty()) {
       findings.noData("pools without a size", option.pool().name());
@@ -74,11 +93,11 @@ public final class FitCheck {
   }
 
   /** A DaemonSet has a pod on each node, so each must have room. */
-  private static void checkEvery(
-      Judged judged, Demand demand, List<Option> options, Findings findings) {
-    List<Option> small = new ArrayList<>();
-    List<Option> doubtful = new ArrayList<>();
-    for (Option option : options) {
+  private void checkEvery(
+      Judged judged, Demand demand, List<NodeOption> options, Findings findings) {
+    List<NodeOption> small = new ArrayList<>();
+    List<NodeOption> doubtful = new ArrayList<>();
+    for (NodeOption option : options) {
       if (Capacity.isOnEveryNode(option.verdict()) && option.room().mayBeTooSmall(demand)) {
         (option.room().isTooSmall(demand) ? small : doubtful).add(option);
       }
@@ -102,11 +121,11 @@ public final class FitCheck {
     }
   }
 
-  private static void checkSome(
-      Judged judged, Demand demand, List<Option> options, Findings findings) {
+  private void checkSome(
+      Judged judged, Demand demand, List<NodeOption> options, Findings findings) {
     boolean mayFit = false;
-    Option assumed = null;
-    for (Option option : options) {
+    NodeOption assumed = null;
+    for (NodeOption option : options) {
       if (!option.room().mayBeTooSmall(demand)) {
         // With only assumed pools, it has that warning already.
         if (!option.verdict().isDoubtful()
@@ -136,17 +155,17 @@ public final class FitCheck {
     }
   }
 
-  private static void report(
+  private void report(
       Judged judged,
       Demand demand,
-      List<Option> options,
+      List<NodeOption> options,
       Code code,
       String message,
       Findings findings) {
     boolean sure = code == Code.DOES_NOT_FIT;
     List<String> notes = new ArrayList<>();
     boolean estimated = false;
-    for (Option option : options) {
+    for (NodeOption option : options) {
       for (Map.Entry<String, Span> copies : option.room().copies(demand).entrySet()) {
         Span count = copies.getValue();
         if (count.high() == 0 || (count.low() == 0 && !option.room().isTooSmall(demand))) {
@@ -169,17 +188,19 @@ public final class FitCheck {
     for (String note : notes) {
       finding = finding.note(note);
     }
-    findings.disprove(judged, finding);
+    findings.disprove(judged, ImportedPools.withWayOut(finding, pools));
   }
 
-  private static String shortfall(Option option, Demand demand, String resource) {
+  private static String shortfall(NodeOption option, Demand demand, String resource) {
     NodeRoom room = option.room();
     Span taken = room.taken(resource);
 
     return "pool %s%s: it requests %s %s, and a node has %s%s%s"
         .formatted(
             option.pool().name(),
-            room.type().isEmpty() ? "" : " (" + room.type() + ")",
+            room.type().isEmpty()
+                ? ""
+                : " (" + (option.isBuiltToFit() ? "at best " : "") + room.type() + ")",
             resource,
             Quantities.format(resource, demand.requests().getOrDefault(resource, 0L)),
             option.isMeasured(resource) ? "" : "an estimated ",

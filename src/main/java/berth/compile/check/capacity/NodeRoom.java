@@ -63,4 +63,21 @@ record NodeRoom(
     }
     return false;
   }
+
+  /** Ranks rooms for a pod: the more of its scarcest resource a room has, the higher. */
+  double share(Demand demand) {
+    double low = 1;
+    double high = 1;
+    for (Map.Entry<String, Long> request : demand.requests().entrySet()) {
+      Optional<Span> left = left(request.getKey());
+      if (left.isPresent()) {
+        low = Math.min(low, (double) left.get().low() / request.getValue());
+        high = Math.min(high, (double) left.get().high() / request.getValue());
+      }
+    }
+    // A room whose size is known comes before one in which the pod fits for want of figures.
+    return low < 1
+        ? (high < 1 ? high : 1 + low)
+        : allocatable.keySet().containsAll(demand.requests().keySet()) ? 3 : 2;
+  }
 }

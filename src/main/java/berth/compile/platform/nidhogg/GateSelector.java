@@ -3,10 +3,12 @@ package berth.compile.platform.nidhogg;
 import berth.compile.resolve.Gate;
 import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
+import berth.inventory.CloudLabels;
 import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Term;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -46,18 +48,29 @@ final class GateSelector {
     List<RegionPool> open = new ArrayList<>(pools);
     open.removeAll(gated);
     List<Requirement> selector = new ArrayList<>();
-    SortedSet<String> keys = new TreeSet<>();
+    boolean imported = gated.stream().anyMatch(pool -> pool.declared().provenance().isImported());
+    // A node group's name changes when it is replaced, so such labels are the last resort.
+    SortedSet<String> keys =
+        new TreeSet<>(
+            Comparator.comparing((String key) -> imported && CloudLabels.isAutomatic(key))
+                .thenComparing(Comparator.naturalOrder()));
     pools.forEach(pool -> keys.addAll(pool.open().labels().keySet()));
     // The labels that rules select on come first, needed or not: they keep undeclared nodes out.
     for (boolean selectedOn : new boolean[] {true, false}) {
       for (String key : keys) {
-        Optional<Requirement> tightest = tightest(key, gated, open);
+        Optional<Requirement> tightest =
+            tightest(key, gated, open)
+                .filter(one -> !imported || !one.operator().equals(Requirement.NOT_IN));
         boolean common = gated.stream().allMatch(pool -> isSelectedBy(key, pool));
         if (tightest.isPresent() && common == selectedOn) {
           boolean useful = open.removeIf(pool -> excludes(tightest.get(), pool.open()));
+          boolean unanchored =
+              imported
+                  ? open.isEmpty() && selector.stream().allMatch(label -> label.accepts(null))
+                  : selector.isEmpty();
           if (useful
               || common
-              || (selector.isEmpty() && tightest.get().operator().equals(Requirement.IN))) {
+              || (unanchored && tightest.get().operator().equals(Requirement.IN))) {
             selector.add(tightest.get());
           }
         }
@@ -79,7 +92,8 @@ final class GateSelector {
   }
 
   private static boolean isSelectedBy(String key, RegionPool pool) {
-    return pool.declared().selector().stream().anyMatch(label -> label.key().equals(key));
+    return !(pool.declared().provenance().isImported() && CloudLabels.isAutomatic(key))
+        && pool.declared().selector().stream().anyMatch(label -> label.key().equals(key));
   }
 
   /** The narrowest condition on this key that all nodes of the gated pools meet. */

@@ -47,6 +47,9 @@ final class StrippedTaints {
       for (Taint taint : pool.open().taints()) {
         sources.putIfAbsent(taint.key(), "of pool " + pool.name());
       }
+      for (Taint taint : pool.declared().startupTaints()) {
+        sources.putIfAbsent(taint.key(), "that pool " + pool.name() + " starts with");
+      }
     }
     for (SourcedSetting given : gating.exclusive()) {
       sources.putIfAbsent(((Toleration) given.setting()).key(), "of `prePuller.extraTolerations`");

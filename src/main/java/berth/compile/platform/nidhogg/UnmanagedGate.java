@@ -14,6 +14,7 @@ import berth.yaml.Node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Checks a gate whose key the policy spells out, and whose nidhogg the operator configures. */
 final class UnmanagedGate {
@@ -66,7 +67,10 @@ final class UnmanagedGate {
             .anyMatch(
                 pool ->
                     pool.gated()
-                        || pool.nodes().taints().stream().anyMatch(one -> one.key().equals(key)));
+                        || Stream.concat(
+                                pool.nodes().taints().stream(),
+                                pool.startupTaints().stream().filter(pool.provenance()::lists))
+                            .anyMatch(one -> one.key().equals(key)));
   }
 
   private static void refuse(

@@ -5,10 +5,12 @@ import static berth.model.scheduling.Quantities.MEBIBYTE;
 import static berth.model.scheduling.Quantities.MEMORY;
 import static berth.model.scheduling.Quantities.PODS;
 
+import berth.model.policy.KubeletSettings;
 import berth.model.scheduling.InstanceType;
+import berth.model.scheduling.Machine;
+import berth.model.scheduling.Quantities;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -17,28 +19,35 @@ import java.util.concurrent.ConcurrentHashMap;
  * memory follows from the reservations that the cloud publishes. The low end also allows for what
  * the kernel keeps, which no cloud publishes.
  */
-final class InstanceTypes {
+final class SizeEstimate {
   /** The kubelet's default. */
   static final long USUAL_PODS = 110;
 
   private static final long EVICTION_MIB = 100;
   private static final List<String> GPUS = List.of("nvidia.com/gpu", "amd.com/gpu");
-  private static final Map<String, Map<String, Span>> ESTIMATED = new ConcurrentHashMap<>();
+  private static final Map<Sort, Map<String, Span>> ESTIMATED = new ConcurrentHashMap<>();
 
-  private InstanceTypes() {}
+  private record Sort(String type, KubeletSettings kubelet, boolean byKarpenter) {}
+
+  private SizeEstimate() {}
 
   /** By resource; empty for a type that the table lacks. */
-  static Map<String, Span> estimate(String type) {
-    return ESTIMATED.computeIfAbsent(
-        type.toLowerCase(Locale.ROOT),
-        name -> InstanceType.find(name).map(InstanceTypes::of).orElse(Map.of()));
+  static Map<String, Span> of(String type) {
+    return of(type, KubeletSettings.DEFAULT, false);
   }
 
-  private static Map<String, Span> of(InstanceType row) {
+  /** Karpenter builds a node only if the pod fits its own, lower estimate too. */
+  static Map<String, Span> of(String type, KubeletSettings kubelet, boolean byKarpenter) {
+    return ESTIMATED.computeIfAbsent(
+        new Sort(type, kubelet, byKarpenter),
+        sort -> InstanceType.find(type).map(row -> of(row, sort)).orElse(Map.of()));
+  }
+
+  private static Map<String, Span> of(InstanceType row, Sort sort) {
     Map<String, Span> size =
         new HashMap<>(
             switch (row.cloud()) {
-              case "aws" -> eks(row);
+              case "aws" -> eks(row, sort);
               case "gcp" -> gke(row);
               default -> aks(row);
             });
@@ -46,25 +55,61 @@ final class InstanceTypes {
     boolean mayHaveGpus = row.name().startsWith("n1-") || row.name().startsWith("standard_n");
     for (String gpu : GPUS) {
       if (gpu.startsWith(row.maker()) && !row.gpus().equals("?") && !row.gpus().equals("0")) {
-        // Time-slicing and MIG offer one GPU as several.
-        size.put(gpu, new Span(Long.parseLong(row.gpus()), Span.UNBOUNDED));
-      } else if (row.gpus().equals("0") && !mayHaveGpus) {
+        // Time-slicing and MIG offer one GPU as several, which Karpenter does not count on.
+        long gpus = Long.parseLong(row.gpus());
+        size.put(gpu, new Span(gpus, sort.byKarpenter() ? gpus : Span.UNBOUNDED));
+      } else if ((row.gpus().equals("0") && !mayHaveGpus)
+          || (sort.byKarpenter()
+              && !gpu.startsWith(row.maker())
+              && !row.maker().equals(Machine.UNKNOWN))) {
         size.put(gpu, Span.ZERO);
       }
     }
     return size;
   }
 
-  private static Map<String, Span> eks(InstanceType row) {
+  private static Map<String, Span> eks(InstanceType row, Sort sort) {
+    KubeletSettings kubelet = sort.kubelet();
     long addresses = Long.parseLong(row.pods());
-    long cap = row.cores() < 30 ? USUAL_PODS : 250;
-    long fewest = Math.min(addresses, cap);
-    double free = row.mib() - 255.0 - EVICTION_MIB;
+    long cap = sort.byKarpenter() ? addresses : row.cores() < 30 ? USUAL_PODS : 250;
+    long fewest = kubelet.maxPods().orElse(Math.min(addresses, cap));
+    long most = kubelet.maxPods().orElse(Math.max(addresses, cap));
+    // The reservation grows with the pods, and images differ in which number they take.
+    double reservedLow = mib(kubelet.kubeReserved(), 255 + 11.0 * Math.min(addresses, fewest));
+    double reservedHigh = mib(kubelet.kubeReserved(), 255 + 11.0 * Math.max(addresses, fewest));
+    double free =
+        row.mib()
+            - mib(kubelet.systemReserved(), 0)
+            - evictionMib(kubelet.evictionMemory(), row.mib());
     double kernel = 320 + 0.034 * row.mib();
+    if (sort.byKarpenter()) {
+      kernel =
+          Math.max(kernel, Math.ceil(0.075 * row.mib()) + (row.arch().equals("arm64") ? 64 : 0));
+    }
+    long cpu =
+        1000 * row.cores()
+            - kubelet.kubeReserved().getOrDefault(CPU, 1000 * row.cores() - millicores(row.cores()))
+            - kubelet.systemReserved().getOrDefault(CPU, 0L);
     return Map.of(
-        CPU, Span.exactly(millicores(row.cores())),
-        MEMORY, mebibytes(free - 11 * addresses - kernel, free - 11 * fewest),
-        PODS, new Span(fewest, Math.max(addresses, cap)));
+        CPU,
+        Span.exactly(Math.max(0, cpu)),
+        MEMORY,
+        mebibytes(free - reservedHigh - kernel, free - reservedLow),
+        PODS,
+        new Span(fewest, most));
+  }
+
+  private static double mib(Map<String, Long> amounts, double otherwise) {
+    Long bytes = amounts.get(MEMORY);
+    return bytes == null ? otherwise : (double) bytes / MEBIBYTE;
+  }
+
+  /** The threshold is a quantity, or a percentage of the node's memory. */
+  private static double evictionMib(String threshold, long mib) {
+    boolean share = threshold.endsWith("%");
+    return Quantities.parseText(share ? threshold.substring(0, threshold.length() - 1) : threshold)
+        .map(amount -> amount.doubleValue() * (share ? mib / 100.0 : 1.0 / MEBIBYTE))
+        .orElse((double) EVICTION_MIB);
   }
 
   private static Map<String, Span> gke(InstanceType row) {

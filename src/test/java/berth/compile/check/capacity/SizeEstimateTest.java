@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class InstanceTypesTest {
+class SizeEstimateTest {
   /** What nodes in the clusters of 2i2c-org/infrastructure report as allocatable. */
   @ParameterizedTest
   @CsvSource({
@@ -24,7 +24,7 @@ class InstanceTypesTest {
     "Standard_E4s_v3, 3860, 27699", "Standard_E8s_v3, 7820, 57952", "Standard_E8s_v5, 7820, 57939"
   })
   void measuredNodesLieInTheRange(String type, long millicores, long mebibytes) {
-    Map<String, Span> estimate = InstanceTypes.estimate(type);
+    Map<String, Span> estimate = SizeEstimate.of(type);
     Span memory = estimate.get("memory");
     long measured = mebibytes << 20;
 
@@ -42,7 +42,7 @@ class InstanceTypesTest {
         .hasSizeGreaterThan(3000)
         .allSatisfy(
             line -> {
-              Map<String, Span> estimate = InstanceTypes.estimate(line.split("\t", -1)[1]);
+              Map<String, Span> estimate = SizeEstimate.of(line.split("\t", -1)[1]);
               assertThat(estimate).containsKeys("cpu", "memory", "pods");
               assertThat(estimate.values())
                   .allMatch(span -> 0 <= span.low() && span.low() <= span.high());
@@ -51,9 +51,9 @@ class InstanceTypesTest {
 
   @Test
   void gpusAreKnownOnlyWhereTheTypeDecides() {
-    assertThat(InstanceTypes.estimate("g4dn.xlarge").get("nvidia.com/gpu").low()).isOne();
-    assertThat(InstanceTypes.estimate("r5.xlarge")).containsEntry("nvidia.com/gpu", Span.ZERO);
-    assertThat(InstanceTypes.estimate("n1-standard-8")).doesNotContainKey("nvidia.com/gpu");
-    assertThat(InstanceTypes.estimate("r5")).isEmpty();
+    assertThat(SizeEstimate.of("g4dn.xlarge").get("nvidia.com/gpu").low()).isOne();
+    assertThat(SizeEstimate.of("r5.xlarge")).containsEntry("nvidia.com/gpu", Span.ZERO);
+    assertThat(SizeEstimate.of("n1-standard-8")).doesNotContainKey("nvidia.com/gpu");
+    assertThat(SizeEstimate.of("r5")).isEmpty();
   }
 }
