@@ -3,6 +3,7 @@ package berth.compile.resolve;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
 import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,10 @@ public record RegionPool(
     return declared.name();
   }
 
+  RegionPool selectedBy(List<Requirement> labels) {
+    return new RegionPool(declared.selectedBy(labels), open, gateTaints, awaited);
+  }
+
   public boolean isGated() {
     return !gateTaints.isEmpty();
   }
@@ -27,7 +32,7 @@ public record RegionPool(
   public Nodeset closed() {
     List<Taint> taints = new ArrayList<>(open.taints());
     taints.addAll(gateTaints);
-    return new Nodeset(open.labels(), taints);
+    return open.tainted(taints);
   }
 
   public boolean waitsFor(String app) {

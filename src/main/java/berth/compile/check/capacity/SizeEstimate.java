@@ -5,12 +5,13 @@ import static berth.model.scheduling.Quantities.MEBIBYTE;
 import static berth.model.scheduling.Quantities.MEMORY;
 import static berth.model.scheduling.Quantities.PODS;
 
-import berth.compile.platform.Resources;
+import berth.model.policy.KubeletSettings;
+import berth.model.scheduling.InstanceType;
+import berth.model.scheduling.Machine;
+import berth.model.scheduling.Quantities;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -18,50 +19,35 @@ import java.util.concurrent.ConcurrentHashMap;
  * memory follows from the reservations that the cloud publishes. The low end also allows for what
  * the kernel keeps, which no cloud publishes.
  */
-final class InstanceTypes {
+final class SizeEstimate {
   /** The kubelet's default. */
   static final long USUAL_PODS = 110;
 
   private static final long EVICTION_MIB = 100;
   private static final List<String> GPUS = List.of("nvidia.com/gpu", "amd.com/gpu");
-  private static final Map<String, Map<String, Span>> ESTIMATED = new ConcurrentHashMap<>();
+  private static final Map<Sort, Map<String, Span>> ESTIMATED = new ConcurrentHashMap<>();
 
-  /** Read at the first lookup, and searched as text: a run needs a few of its 3,300 rows. */
-  private static final class Table {
-    static final String TEXT =
-        Resources.text(InstanceTypes.class, "instance-types.tsv").toLowerCase(Locale.ROOT);
-  }
+  private record Sort(String type, KubeletSettings kubelet, boolean byKarpenter) {}
 
-  private record Row(
-      String cloud, String name, long cores, long mib, String gpus, String maker, String pods) {}
-
-  private InstanceTypes() {}
+  private SizeEstimate() {}
 
   /** By resource; empty for a type that the table lacks. */
-  static Map<String, Span> estimate(String type) {
+  static Map<String, Span> of(String type) {
+    return of(type, KubeletSettings.DEFAULT, false);
+  }
+
+  /** Karpenter builds a node only if the pod fits its own, lower estimate too. */
+  static Map<String, Span> of(String type, KubeletSettings kubelet, boolean byKarpenter) {
     return ESTIMATED.computeIfAbsent(
-        type.toLowerCase(Locale.ROOT), name -> find(name).map(InstanceTypes::of).orElse(Map.of()));
+        new Sort(type, kubelet, byKarpenter),
+        sort -> InstanceType.find(type).map(row -> of(row, sort)).orElse(Map.of()));
   }
 
-  private static Optional<Row> find(String name) {
-    for (String cloud : List.of("aws", "gcp", "azure")) {
-      int start = Table.TEXT.indexOf("\n" + cloud + "\t" + name + "\t") + 1;
-      if (start > 0) {
-        String[] cells =
-            Table.TEXT.substring(start, Table.TEXT.indexOf('\n', start)).split("\t", -1);
-        long cores = Long.parseLong(cells[2]);
-        long mib = Long.parseLong(cells[3]);
-        return Optional.of(new Row(cloud, name, cores, mib, cells[4], cells[5], cells[7]));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Map<String, Span> of(Row row) {
+  private static Map<String, Span> of(InstanceType row, Sort sort) {
     Map<String, Span> size =
         new HashMap<>(
             switch (row.cloud()) {
-              case "aws" -> eks(row);
+              case "aws" -> eks(row, sort);
               case "gcp" -> gke(row);
               default -> aks(row);
             });
@@ -69,28 +55,64 @@ final class InstanceTypes {
     boolean mayHaveGpus = row.name().startsWith("n1-") || row.name().startsWith("standard_n");
     for (String gpu : GPUS) {
       if (gpu.startsWith(row.maker()) && !row.gpus().equals("?") && !row.gpus().equals("0")) {
-        // Time-slicing and MIG offer one GPU as several.
-        size.put(gpu, new Span(Long.parseLong(row.gpus()), Span.UNBOUNDED));
-      } else if (row.gpus().equals("0") && !mayHaveGpus) {
+        // Time-slicing and MIG offer one GPU as several, which Karpenter does not count on.
+        long gpus = Long.parseLong(row.gpus());
+        size.put(gpu, new Span(gpus, sort.byKarpenter() ? gpus : Span.UNBOUNDED));
+      } else if ((row.gpus().equals("0") && !mayHaveGpus)
+          || (sort.byKarpenter()
+              && !gpu.startsWith(row.maker())
+              && !row.maker().equals(Machine.UNKNOWN))) {
         size.put(gpu, Span.ZERO);
       }
     }
     return size;
   }
 
-  private static Map<String, Span> eks(Row row) {
+  private static Map<String, Span> eks(InstanceType row, Sort sort) {
+    KubeletSettings kubelet = sort.kubelet();
     long addresses = Long.parseLong(row.pods());
-    long cap = row.cores() < 30 ? USUAL_PODS : 250;
-    long fewest = Math.min(addresses, cap);
-    double free = row.mib() - 255.0 - EVICTION_MIB;
+    long cap = sort.byKarpenter() ? addresses : row.cores() < 30 ? USUAL_PODS : 250;
+    long fewest = kubelet.maxPods().orElse(Math.min(addresses, cap));
+    long most = kubelet.maxPods().orElse(Math.max(addresses, cap));
+    // The reservation grows with the pods, and images differ in which number they take.
+    double reservedLow = mib(kubelet.kubeReserved(), 255 + 11.0 * Math.min(addresses, fewest));
+    double reservedHigh = mib(kubelet.kubeReserved(), 255 + 11.0 * Math.max(addresses, fewest));
+    double free =
+        row.mib()
+            - mib(kubelet.systemReserved(), 0)
+            - evictionMib(kubelet.evictionMemory(), row.mib());
     double kernel = 320 + 0.034 * row.mib();
+    if (sort.byKarpenter()) {
+      kernel =
+          Math.max(kernel, Math.ceil(0.075 * row.mib()) + (row.arch().equals("arm64") ? 64 : 0));
+    }
+    long cpu =
+        1000 * row.cores()
+            - kubelet.kubeReserved().getOrDefault(CPU, 1000 * row.cores() - millicores(row.cores()))
+            - kubelet.systemReserved().getOrDefault(CPU, 0L);
     return Map.of(
-        CPU, Span.exactly(millicores(row.cores())),
-        MEMORY, mebibytes(free - 11 * addresses - kernel, free - 11 * fewest),
-        PODS, new Span(fewest, Math.max(addresses, cap)));
+        CPU,
+        Span.exactly(Math.max(0, cpu)),
+        MEMORY,
+        mebibytes(free - reservedHigh - kernel, free - reservedLow),
+        PODS,
+        new Span(fewest, most));
   }
 
-  private static Map<String, Span> gke(Row row) {
+  private static double mib(Map<String, Long> amounts, double otherwise) {
+    Long bytes = amounts.get(MEMORY);
+    return bytes == null ? otherwise : (double) bytes / MEBIBYTE;
+  }
+
+  /** The threshold is a quantity, or a percentage of the node's memory. */
+  private static double evictionMib(String threshold, long mib) {
+    boolean share = threshold.endsWith("%");
+    return Quantities.parseText(share ? threshold.substring(0, threshold.length() - 1) : threshold)
+        .map(amount -> amount.doubleValue() * (share ? mib / 100.0 : 1.0 / MEBIBYTE))
+        .orElse((double) EVICTION_MIB);
+  }
+
+  private static Map<String, Span> gke(InstanceType row) {
     long mib = row.mib();
     double published = mib - (mib < 1024 ? 255 : tiers(mib)) - EVICTION_MIB;
     double kernel = 100 + 0.018 * mib;
@@ -103,7 +125,7 @@ final class InstanceTypes {
   }
 
   /** The reservation depends on the cluster's version, and on its network's 30 to 250 pods. */
-  private static Map<String, Span> aks(Row row) {
+  private static Map<String, Span> aks(InstanceType row) {
     long cores = row.cores();
     long mib = row.mib();
     double most = Math.max(tiers(mib) + 750, Math.min(20 * 250 + 50, mib / 4.0) + EVICTION_MIB);
