@@ -8,12 +8,15 @@ import berth.inventory.found.Names;
 import berth.inventory.found.Unknowns;
 import berth.model.policy.Pool;
 import berth.model.policy.PoolSize;
+import berth.model.policy.Provenance;
 import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Placement;
+import berth.model.scheduling.Provisioning;
 import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Term;
 import berth.model.scheduling.Toleration;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,25 +67,60 @@ record ActualPool(Counterpart counterpart, Pool pool, Optional<FoundPool> found)
                 selector.add(
                     new Requirement(
                         key, Requirement.IN, found.labels().getOrDefault(key, List.of()))));
+    Optional<Pool> origin = found.imported().or(() -> declared);
+    List<Taint> taints = new ArrayList<>(found.taints());
+    List<Taint> startup = new ArrayList<>(found.startupTaints());
+    // To Karpenter it matters in which of its lists a gate stands.
+    for (Taint gate : found.imported().isPresent() ? found.gates() : List.<Taint>of()) {
+      taints.remove(gate);
+      startup.remove(gate);
+      (found.imported().get().startupTaints().contains(gate) ? startup : taints).add(gate);
+    }
+    Provisioning provisioning =
+        origin.map(pool -> pool.nodes().provisioning()).orElse(Provisioning.NONE);
+    if (found.imported().isEmpty()
+        && !provisioning.toOrder()
+        && origin
+            .filter(pool -> !pool.size().instanceTypes().equals(found.size().instanceTypes()))
+            .isPresent()) {
+      provisioning =
+          new Provisioning(
+              false,
+              provisioning.required(),
+              provisioning.open(),
+              provisioning.unknown(),
+              provisioning.aliases(),
+              Set.of(),
+              List.of(),
+              Optional.empty(),
+              "");
+    }
     return new Pool(
         name,
-        new Nodeset(found.labels(), found.taints()),
+        new Nodeset(found.labels(), taints, provisioning),
         declared.map(Pool::selector).orElse(selector),
-        declared.map(Pool::gated).orElse(false) || !found.gates().isEmpty(),
+        declared.map(Pool::gated).orElse(false)
+            || (found.imported().isEmpty() && !found.gates().isEmpty()),
         declared.map(Pool::waitsFor).orElse(List.of()),
         found.size(),
         found.minNodes(),
         found.maxNodes(),
-        found.startupTaints(),
+        startup,
         declared.map(Pool::shared).orElse(false),
-        declared.map(Pool::position).orElse(region));
+        declared.map(Pool::position).orElse(region),
+        origin.map(Pool::provenance).orElse(Provenance.declared(new Node.Missing(region))));
   }
 
   /** With at least these amounts taken off each node. */
   ActualPool reserving(Map<String, Long> amounts) {
     SortedMap<String, Long> reserved = new TreeMap<>(pool.size().reserved());
     amounts.forEach((resource, amount) -> reserved.merge(resource, amount, Math::max));
-    PoolSize size = new PoolSize(pool.size().instanceTypes(), pool.size().allocatable(), reserved);
+    PoolSize size =
+        new PoolSize(
+            pool.size().instanceTypes(),
+            pool.size().allocatable(),
+            reserved,
+            pool.size().kubelet());
     return new ActualPool(
         counterpart,
         new Pool(
@@ -96,7 +134,8 @@ record ActualPool(Counterpart counterpart, Pool pool, Optional<FoundPool> found)
             pool.maxNodes(),
             pool.startupTaints(),
             pool.shared(),
-            pool.position()),
+            pool.position(),
+            pool.provenance()),
         found);
   }
 

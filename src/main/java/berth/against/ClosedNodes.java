@@ -66,7 +66,7 @@ final class ClosedNodes {
                           + " minutes",
                       pullingSince.containsKey(node.name())
                           ? "See why the puller's pod there is not ready, and that whatever lifts"
-                                + " the gate is running."
+                              + " the gate is running."
                           : "No puller's pod is on it. See what keeps the puller off the node.")
                   .concerning("node " + node.name()));
         }

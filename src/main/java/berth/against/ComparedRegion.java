@@ -6,6 +6,7 @@ import berth.diagnostic.Position;
 import berth.diagnostic.Words;
 import berth.inventory.input.ClusterFiles;
 import berth.inventory.input.PoolDefinitions;
+import berth.model.policy.Region;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,6 +36,7 @@ record ComparedRegion(RegionPlan plan, List<ComparedPool> pools, int nodes, int 
   }
 
   static ComparedRegion of(
+      Region written,
       RegionPlan declared,
       ClusterFiles files,
       List<PoolDefinitions> definitions,
@@ -46,7 +48,7 @@ record ComparedRegion(RegionPlan plan, List<ComparedPool> pools, int nodes, int 
     StrayPods strays = new StrayPods(declared, keys, running.strays());
     Measurements measurements = new Measurements(files.nodes(), strays.takenByNode());
     List<Counterpart> counterparts =
-        new Counterparts(declared.gating().pools(), keys, definitions, files.nodes())
+        new Counterparts(written, declared.gating().pools(), keys, definitions, files.nodes())
             .list().stream().map(measurements::addTo).toList();
 
     PoolDifferences differences = new PoolDifferences(declared.region(), keys, diagnostics);

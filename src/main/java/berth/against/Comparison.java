@@ -13,6 +13,7 @@ import berth.diagnostic.Words;
 import berth.inventory.found.PoolText;
 import berth.inventory.input.ClusterFiles;
 import berth.model.policy.Policies;
+import berth.model.policy.Region;
 import berth.pipeline.Build;
 import berth.view.Report;
 import berth.view.Style;
@@ -48,10 +49,15 @@ public final class Comparison {
     Diagnostics all = new Diagnostics();
     for (RegionPlan region : chosen(declared.plan().regions(), cluster)) {
       Diagnostics found = new Diagnostics();
+      Region written =
+          declared.declared().stream()
+              .filter(one -> one.name().equals(region.name()))
+              .findFirst()
+              .orElseThrow();
       regions.put(
           region.name(),
           ComparedRegion.of(
-              region, files, files.definitionsOf(cluster, region.name()), now, found));
+              written, region, files, files.definitionsOf(cluster, region.name()), now, found));
       found.forEach((one, scope) -> all.add(one.inRegions(List.of(region.name()))));
     }
     Acceptor acceptor =

@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 final class Consequences {
   private final RegionPlan declared;
   private final List<ActualPool> pools;
+  private final Judgement baseline;
   private final Judgement judgement;
   private final Capacity capacity;
   private final Set<String> unproved = new HashSet<>();
@@ -29,7 +30,13 @@ final class Consequences {
   Consequences(RegionPlan declared, List<ActualPool> pools) {
     this.declared = declared;
     this.pools = pools;
-    this.judgement = Judgement.of(declared, pools.stream().map(ActualPool::pool).toList());
+    this.baseline =
+        Judgement.of(
+            declared,
+            declared.gating().pools().stream().map(RegionPool::declared).toList(),
+            Set.of());
+    this.judgement =
+        Judgement.of(declared, pools.stream().map(ActualPool::pool).toList(), baseline.lacking());
     this.capacity = new Capacity(judgement.plan().judged());
   }
 
@@ -48,10 +55,7 @@ final class Consequences {
         }
       }
     }
-    for (Diagnostic finding :
-        judgement.beyond(
-            Judgement.of(
-                declared, declared.gating().pools().stream().map(RegionPool::declared).toList()))) {
+    for (Diagnostic finding : judgement.beyond(baseline)) {
       if (!finding.isError() || Collections.disjoint(finding.workloads(), mayBeSaved)) {
         diagnostics.add(
             finding.note(

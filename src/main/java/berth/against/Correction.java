@@ -6,8 +6,10 @@ import berth.inventory.found.FoundPool;
 import berth.inventory.found.Unknowns;
 import berth.inventory.terraform.TerraformFile;
 import berth.model.policy.PoolSize;
+import berth.model.scheduling.Provisioning;
 import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Taint;
+import berth.model.scheduling.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +39,7 @@ final class Correction {
   private final SortedMap<String, List<String>> labels = new TreeMap<>();
 
   private final SortedMap<String, List<String>> furtherLabels = new TreeMap<>();
+  private final Set<String> leftOpen = new TreeSet<>();
   private final Unknowns unknown = Unknowns.none();
   private final List<Taint> taints;
   private final List<Taint> startupTaints;
@@ -72,7 +75,13 @@ final class Correction {
       differences.add(
           "it has the gate's taint " + found.gates().get(0) + ", and is not declared as gated");
     }
-    size = new PoolSize(types, allocatable(retyped), reserved());
+    compareRequirements();
+    size =
+        new PoolSize(
+            types,
+            allocatable(retyped),
+            reserved(),
+            (found.imported().isPresent() ? found : declared).size().kubelet());
     minNodes = count("minNodes", declared.minNodes(), found.minNodes());
     maxNodes = count("maxNodes", declared.maxNodes(), found.maxNodes());
   }
@@ -102,14 +111,18 @@ final class Correction {
         unknown,
         found.nodes(),
         found.remarks(),
-        found.position());
+        found.position(),
+        found.imported());
   }
 
   /** What the workloads are judged on. A machine of an unknown type has an unknown size. */
   FoundPool toJudge() {
     SortedMap<String, List<String>> all = new TreeMap<>(labels);
     all.putAll(furtherLabels);
-    boolean sized = !found.hidesLabel(PoolSize.TYPE_LABEL);
+    all.keySet().removeAll(leftOpen);
+    boolean sized =
+        !found.hidesLabel(PoolSize.TYPE_LABEL)
+            && !(isNodePool() && found.size().instanceTypes().isEmpty());
     Unknowns open = new Unknowns(new TreeSet<>(unknown.labels()), unknown.taints());
     // Once the declared values stand in for them, only this still tells which labels are unknown.
     all.keySet().stream().filter(found::hidesLabel).forEach(open.labels()::add);
@@ -126,13 +139,17 @@ final class Correction {
         open,
         found.nodes(),
         found.remarks(),
-        found.position());
+        found.position(),
+        found.imported());
   }
 
   private List<String> types() {
     List<String> before = declared.size().instanceTypes();
     List<String> shown = found.size().instanceTypes();
     // Azure takes a size's name in any case.
+    if (shown.isEmpty() && found.imported().isPresent() && declared.imported().isPresent()) {
+      return shown;
+    }
     if (shown.isEmpty() || lowerCase(shown).equals(lowerCase(before))) {
       return before;
     }
@@ -161,7 +178,12 @@ final class Correction {
         .forEach(
             (key, before) -> {
               List<String> shown = found.labels().get(key);
-              if (key.equals(PoolSize.TYPE_LABEL)) {
+              if (shown == null
+                  && isNodePool()
+                  && found.imported().orElseThrow().nodes().mayHaveUndeclared(key)) {
+                labels.put(key, before);
+                leftOpen.add(key);
+              } else if (key.equals(PoolSize.TYPE_LABEL) && !types.isEmpty()) {
                 labels.put(key, types);
               } else if (shown != null) {
                 List<String> after = values(before, shown);
@@ -206,7 +228,39 @@ final class Correction {
             });
   }
 
-  private static boolean isLeftToTheCloud(String key) {
+  private boolean isNodePool() {
+    return found.imported().filter(pool -> pool.provenance().kind().isKarpenter()).isPresent();
+  }
+
+  /** What two NodePools require of the labels for which they have no list of values. */
+  private void compareRequirements() {
+    if (!isNodePool() || declared.imported().isEmpty()) {
+      return;
+    }
+    Provisioning before = declared.imported().get().nodes().provisioning();
+    Provisioning after = found.imported().orElseThrow().nodes().provisioning();
+    Set<String> all = new TreeSet<>(before.required().keySet());
+    all.addAll(after.required().keySet());
+    for (String key : all) {
+      if (!Set.copyOf(before.requiredOf(key)).equals(Set.copyOf(after.requiredOf(key)))
+          && !(declared.labels().containsKey(key) && found.labels().containsKey(key))) {
+        differences.add(
+            "it requires " + requirement(after, key) + ", not " + requirement(before, key));
+      }
+    }
+  }
+
+  private static String requirement(Provisioning provisioning, String key) {
+    return provisioning.requiredOf(key).isEmpty()
+        ? "nothing of " + key
+        : new Term(provisioning.requiredOf(key), List.of()).toString();
+  }
+
+  private boolean isLeftToTheCloud(String key) {
+    // Both were read in one way, so what one file has and the other lacks is a difference.
+    if (declared.imported().isPresent() && found.imported().isPresent()) {
+      return false;
+    }
     return Conventions.ADDED_LABEL.matcher(key).matches()
         && !TerraformFile.DECIDED_LABELS.contains(key);
   }

@@ -2,6 +2,8 @@ package berth.against;
 
 import berth.against.Counterpart.Status;
 import berth.compile.resolve.RegionPool;
+import berth.diagnostic.Failure;
+import berth.inventory.PoolInventory;
 import berth.inventory.cluster.ClusterNode;
 import berth.inventory.cluster.NodeGrouping;
 import berth.inventory.found.Conventions;
@@ -10,6 +12,10 @@ import berth.inventory.found.DefinedPool.Fate;
 import berth.inventory.found.FoundPool;
 import berth.inventory.found.Names;
 import berth.inventory.input.PoolDefinitions;
+import berth.model.policy.Glob;
+import berth.model.policy.Pool;
+import berth.model.policy.Provenance;
+import berth.model.policy.Region;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +38,7 @@ import java.util.stream.Stream;
 final class Counterparts {
   private record Definition(FoundPool pool, String file, boolean named) {}
 
+  private final Region written;
   private final List<RegionPool> declared;
   private final RegionKeys keys;
   private final PoolMatcher matcher;
@@ -46,11 +53,14 @@ final class Counterparts {
   private final Set<String> forgotten = new HashSet<>();
   private final Set<String> takenNames = new HashSet<>();
 
+  /** {@code written} is the region before anything is imported into it. */
   Counterparts(
+      Region written,
       List<RegionPool> declared,
       RegionKeys keys,
       List<PoolDefinitions> files,
       List<ClusterNode> nodes) {
+    this.written = written;
     this.declared = declared;
     this.keys = keys;
     this.matcher = new PoolMatcher(declared, keys);
@@ -59,6 +69,9 @@ final class Counterparts {
     declared.forEach(pool -> takenNames.add(pool.name()));
     files.forEach(file -> file.pools().forEach(pool -> assign(pool, file.file())));
     for (ClusterNode node : nodes) {
+      if (cloudName(node).filter(this::isIgnored).isPresent()) {
+        continue;
+      }
       String home =
           matcher
               .homeOf(cloudName(node).stream().toList(), node.labelValues(), node.taints())
@@ -68,8 +81,44 @@ final class Counterparts {
     }
   }
 
+  private boolean isIgnored(String name) {
+    return Glob.anyMatches(written.poolSources().ignored(), List.of(name))
+        && declared.stream().noneMatch(pool -> PoolMatcher.isNamed(pool, List.of(name)));
+  }
+
+  /** With what the policies add to an imported pool, as far as that still agrees with it. */
+  private Pool withAdditions(Pool imported) {
+    Pool pool = imported;
+    for (Pool entry : written.pools()) {
+      if (declared.stream()
+          .noneMatch(
+              one ->
+                  one.name().equals(entry.name()) && !one.declared().provenance().isImported())) {
+        try {
+          pool =
+              PoolInventory.merge(List.of(entry), List.of(pool), false).stream()
+                  .filter(one -> one.provenance().isImported())
+                  .findFirst()
+                  .orElse(pool);
+        } catch (Failure contradiction) {
+          // What the entry adds then shows as a difference.
+        }
+      }
+    }
+    return pool;
+  }
+
   private void assign(DefinedPool one, String file) {
-    FoundPool pool = one.pool().sortingTaints(keys::isGate, keys::isPassing);
+    if (isIgnored(one.pool().name())) {
+      return;
+    }
+    FoundPool pool =
+        one.pool()
+            .imported()
+            .map(this::withAdditions)
+            .map(FoundPool::of)
+            .orElse(one.pool())
+            .sortingTaints(keys::isGate, keys::isPassing);
     List<String> names = new ArrayList<>(List.of(pool.name(), one.formerName()));
     names.addAll(pool.labels().getOrDefault(one.poolLabel(), List.of()));
     Optional<RegionPool> home = matcher.homeOf(names, pool.labels(), pool.taints());
@@ -99,8 +148,7 @@ final class Counterparts {
       others.add(undeclared(one.pool(), Status.DEFINED, one.file(), homeless));
     }
     for (FoundPool pool :
-        new NodeGrouping(keys.askedLabels(), keys::isGate)
-            .of(homeless, Optional.empty())) {
+        new NodeGrouping(keys.askedLabels(), keys::isGate).of(homeless, Optional.empty())) {
       others.add(
           undeclared(
               pool.sortingTaints(keys::isGate, keys::isPassing),
@@ -209,18 +257,21 @@ final class Counterparts {
     Set<String> managers =
         file.pools().stream().map(DefinedPool::poolLabel).collect(Collectors.toSet());
     Optional<String> manager = managerOf(pool);
-    if (manager.equals(Optional.of(Conventions.KARPENTER_POOL))) {
-      return declared.stream()
+    Provenance from = pool.declared().provenance();
+    List<RegionPool> alike =
+        declared.stream().filter(other -> managerOf(other).equals(manager)).toList();
+    List<RegionPool> together =
+        alike.stream().filter(other -> fileOf(other).equals(fileOf(pool))).toList();
+    if (from.kind() == Provenance.Kind.DEPLOYED_NODE_POOL) {
+      return false;
+    }
+    if (manager.equals(Optional.of(Conventions.KARPENTER_POOL))
+        || (from.isImported() && together.size() < alike.size())) {
+      return together.stream()
           .anyMatch(
               other ->
-                  managerOf(other).equals(manager)
-                      && other
-                          .declared()
-                          .position()
-                          .file()
-                          .equals(pool.declared().position().file())
-                      && defined.getOrDefault(other.name(), List.of()).stream()
-                          .anyMatch(one -> one.file().equals(file.file())));
+                  defined.getOrDefault(other.name(), List.of()).stream()
+                      .anyMatch(one -> one.file().equals(file.file())));
     }
     managers.remove(Conventions.KARPENTER_POOL);
     if (managers.contains(Conventions.EKSCTL_POOL)) {
@@ -228,6 +279,10 @@ final class Counterparts {
     }
     return file.complete()
         && manager.map(managers::contains).orElse(!managers.isEmpty() && !file.hasOtherNodes());
+  }
+
+  static String fileOf(RegionPool pool) {
+    return pool.declared().provenance().definition().position().file();
   }
 
   private static Optional<String> managerOf(RegionPool pool) {

@@ -32,11 +32,13 @@ import java.util.stream.Collectors;
  * The checks of a region's workloads, as they are placed, on some set of pools.
  *
  * @param plan with the verdicts of those pools. Its edits are still those of the declared pools.
+ * @param lacking the sorts of data that these checks lacked
  */
-record Judgement(RegionPlan plan, List<Diagnostic> findings) {
-  static Judgement of(RegionPlan placed, List<Pool> pools) {
+record Judgement(RegionPlan plan, List<Diagnostic> findings, Set<String> lacking) {
+  /** {@code outdated} are the sorts of missing data that the declared pools were the cause of. */
+  static Judgement of(RegionPlan placed, List<Pool> pools, Set<String> outdated) {
     Diagnostics diagnostics = new Diagnostics();
-    Region region = withPools(placed.region(), pools);
+    Region region = placed.region().withPools(pools);
     List<Subject> subjects =
         placed.workloads().stream().map(one -> one.placed().subject()).toList();
     Gating gating = new Gating(region, subjects, placed.gating().gates(), diagnostics);
@@ -50,6 +52,7 @@ record Judgement(RegionPlan plan, List<Diagnostic> findings) {
         byApp.computeIfAbsent(app.name(), name -> new ArrayList<>()).add(after);
         PoolChecks.check(after, gating.pools(), app.app().position(), diagnostics);
         if (pools.isEmpty()
+            && !placed.gating().pools().isEmpty()
             && after.placed().workload().pod().isPresent()
             && !after.placed().workload().isDormant()) {
           diagnostics.add(
@@ -93,32 +96,14 @@ record Judgement(RegionPlan plan, List<Diagnostic> findings) {
               app.rendered()));
     }
     SortedMap<String, SortedSet<String>> unjudged = new TreeMap<>(placed.unjudged());
-    unjudged.keySet().removeIf(sort -> sort.startsWith("pools "));
+    unjudged.keySet().removeAll(outdated);
     unjudged.putAll(findings.unjudged());
     List<Diagnostic> each = new ArrayList<>();
     diagnostics.forEach((one, scope) -> each.add(one));
     return new Judgement(
         new RegionPlan(region, gating, whole, unjudged, apps, placed.documents(), placed.lock()),
-        each);
-  }
-
-  private static Region withPools(Region region, List<Pool> pools) {
-    return new Region(
-        region.name(),
-        region.apps(),
-        region.entry(),
-        region.rules(),
-        pools,
-        region.prePullers(),
-        region.gate(),
-        region.extendedResourceToleration(),
-        region.recreate(),
-        region.onyxia(),
-        region.sync(),
-        region.charts(),
-        region.position(),
-        region.accept(),
-        region.leftAlone());
+        each,
+        Set.copyOf(findings.unjudged().keySet()));
   }
 
   /** The findings that another judgement does not have. */

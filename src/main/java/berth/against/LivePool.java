@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -27,8 +28,7 @@ final class LivePool {
   private LivePool() {}
 
   /** One for each of the cloud's pools, and for each part of one that workloads tell apart. */
-  static List<FoundPool> groups(
-      List<ClusterNode> nodes, RegionPool declared, RegionKeys keys) {
+  static List<FoundPool> groups(List<ClusterNode> nodes, RegionPool declared, RegionKeys keys) {
     Map<List<Object>, List<ClusterNode>> groups = new LinkedHashMap<>();
     for (ClusterNode node : nodes) {
       List<String> asked =
@@ -63,11 +63,12 @@ final class LivePool {
     SortedMap<String, List<String>> labels = new TreeMap<>();
     values.forEach(
         (key, all) -> {
-          boolean telling =
-              keys.askedLabels().contains(key) || key.equals(PoolSize.TYPE_LABEL);
+          boolean telling = keys.askedLabels().contains(key) || key.equals(PoolSize.TYPE_LABEL);
           if (declared.open().labels().containsKey(key)
               || Conventions.POOL_LABELS.contains(key)
-              || (telling && isLasting.test(key))) {
+              || (telling
+                  && isLasting.test(key)
+                  && !declared.open().provisioning().open().contains(key))) {
             labels.put(key, List.copyOf(all));
           }
         });
@@ -118,7 +119,8 @@ final class LivePool {
         Unknowns.none(),
         nodes.stream().map(ClusterNode::name).toList(),
         remarks,
-        first.position());
+        first.position(),
+        Optional.empty());
   }
 
   /** Names the nodes that are not like the pool in some respect. */

@@ -61,6 +61,7 @@ final class Measurements {
     List<ClusterNode> own =
         nodes.stream().filter(node -> names.isEmpty() || names.contains(node.name())).toList();
     PoolSize size = MeasuredSize.of(found, own).size();
-    return found.sized(new PoolSize(size.instanceTypes(), size.allocatable(), takenOf(own)));
+    return found.sized(
+        new PoolSize(size.instanceTypes(), size.allocatable(), takenOf(own), size.kubelet()));
   }
 }

@@ -5,15 +5,21 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Position;
+import berth.inventory.found.Conventions;
 import berth.inventory.found.Flow;
 import berth.inventory.found.FoundPool;
 import berth.inventory.found.PoolText;
 import berth.inventory.found.Unknowns;
 import berth.model.policy.Pool;
 import berth.model.policy.PoolSize;
+import berth.model.policy.Provenance;
 import berth.model.policy.Region;
+import berth.model.scheduling.Nodeset;
+import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -50,9 +56,11 @@ final class PoolDifferences {
     }
     String fault = "it is not declared";
     String remedy =
-        found.unknown().taints().isEmpty()
-            ? "Add it under `spec.pools`:" + yaml(found, found.gates().isEmpty() ? "" : "true")
-            : "Declare it once this is known: " + found.unknown() + ".";
+        found.imported().isPresent()
+            ? "If it is to be, have it in a file under `poolsFrom`."
+            : found.unknown().taints().isEmpty()
+                ? "Add it under `spec.pools`:" + yaml(found, found.gates().isEmpty() ? "" : "true")
+                : "Declare it once this is known: " + found.unknown() + ".";
     diagnostics.add(
         Diagnostic.of(
             Code.UNDECLARED_POOL,
@@ -83,7 +91,8 @@ final class PoolDifferences {
             Code.MISSING_POOL,
             declared.declared().position(),
             "pool " + pool.name() + " is gone: " + fault,
-            "Remove the pool here, and from the rules that name it." + otherwise));
+            "If that is meant, remove the pool here, and from the rules that name it."
+                + otherwise));
     return List.of(fault);
   }
 
@@ -104,8 +113,10 @@ final class PoolDifferences {
           Diagnostic.of(
               Code.POOL_DIFFERS,
               at,
-              "pool " + pool.name() + " is not as declared in " + pool.file(),
-              "If that is meant, replace the pool with:" + yaml(corrected, gated));
+              "in " + pool.file() + ", pool " + pool.name() + " is not as declared",
+              before.provenance().isImported()
+                  ? inItsFile(corrected, declared)
+                  : "If that is meant, replace the pool with:" + yaml(corrected, gated));
       for (String difference : all) {
         warning = warning.note(difference);
       }
@@ -123,6 +134,71 @@ final class PoolDifferences {
       }
     }
     return all;
+  }
+
+  /** An imported pool is corrected in the file that defines it, in that file's own terms. */
+  private static String inItsFile(FoundPool pool, RegionPool declared) {
+    String file = Counterparts.fileOf(declared);
+    if (pool.imported().isPresent()) {
+      return "If that is meant, make the same change in " + file + ".";
+    }
+    Provenance from = declared.declared().provenance();
+    boolean group = from.kind().isNodeGroup();
+    Map<String, String> labels =
+        (group ? from.definition() : from.definition().get("spec", "template", "metadata"))
+            .get("labels")
+            .textsByKey();
+    labels.keySet().retainAll(pool.labels().keySet());
+    pool.labels()
+        .forEach(
+            (key, values) -> {
+              if (values.size() == 1
+                  && (labels.containsKey(key)
+                      || !(declared.open().labels().containsKey(key)
+                          || Conventions.ADDED_LABEL.matcher(key).matches()))) {
+                labels.put(key, values.get(0));
+              }
+            });
+    List<Taint> taints = new ArrayList<>(pool.taints());
+    taints.addAll(group ? pool.startupTaints() : List.of());
+    taints.removeIf(
+        taint ->
+            !from.lists(taint)
+                && (declared.declared().nodes().taints().contains(taint)
+                    || declared.declared().startupTaints().contains(taint)));
+    String labelLine = "labels: " + Flow.of(labels);
+    String taintLine = "taints: " + Flow.of(taints.stream().map(PoolText::valueOf).toList());
+    if (!group) {
+      return "If that is meant, give the NodePool in "
+          + file
+          + " these two fields, under `spec.template.metadata` and `spec.template.spec`:\n  "
+          + labelLine
+          + "\n  "
+          + taintLine;
+    }
+    List<String> lines = new ArrayList<>(List.of(labelLine, taintLine));
+    List<String> types = pool.size().instanceTypes();
+    if (!types.equals(declared.declared().size().instanceTypes())) {
+      lines.add(
+          types.size() == 1
+              ? "instanceType: " + Flow.of(types.get(0))
+              : "instanceTypes: " + Flow.of(types));
+    }
+    if (!pool.labels()
+            .getOrDefault(Nodeset.ZONE, List.of())
+            .equals(declared.open().valuesOf(Nodeset.ZONE))
+        && pool.labels().containsKey(Nodeset.ZONE)) {
+      lines.add("availabilityZones: " + Flow.of(pool.labels().get(Nodeset.ZONE)));
+    }
+    if (!pool.minNodes().equals(declared.declared().minNodes())
+        || !pool.maxNodes().equals(declared.declared().maxNodes())) {
+      pool.minNodes().ifPresent(count -> lines.add("minSize: " + count));
+      pool.maxNodes().ifPresent(count -> lines.add("maxSize: " + count));
+    }
+    return "If that is meant, give the node group in "
+        + file
+        + " these fields:\n  "
+        + String.join("\n  ", lines);
   }
 
   /** Several of the cloud's pools as one mixed pool. They have the same taints. */
@@ -167,7 +243,8 @@ final class PoolDifferences {
         unknown,
         first.nodes(),
         List.of(),
-        first.position());
+        first.position(),
+        Optional.empty());
   }
 
   private static List<String> union(List<String> some, List<String> others) {

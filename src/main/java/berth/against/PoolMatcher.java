@@ -34,8 +34,7 @@ final class PoolMatcher {
         Comparator.<RegionPool, Boolean>comparing(pool -> isNamed(pool, names))
             .thenComparing(pool -> selects(pool, labels))
             .thenComparing(pool -> agreement(pool, labels))
-            .thenComparing(
-                pool -> Set.copyOf(keys.lasting(pool.open().taints())).equals(lasting));
+            .thenComparing(pool -> Set.copyOf(keys.lasting(pool.open().taints())).equals(lasting));
     return declared.stream()
         .filter(pool -> isNamed(pool, names) || selects(pool, labels))
         .max(likeness);

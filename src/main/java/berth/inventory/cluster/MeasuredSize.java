@@ -63,6 +63,7 @@ public final class MeasuredSize {
                             .equals(List.of(node.labels().getOrDefault(PoolSize.TYPE_LABEL, ""))))
                 .toList());
     allocatable.putAll(size.allocatable());
-    return pool.sized(new PoolSize(size.instanceTypes(), allocatable, size.reserved()));
+    return pool.sized(
+        new PoolSize(size.instanceTypes(), allocatable, size.reserved(), size.kubelet()));
   }
 }

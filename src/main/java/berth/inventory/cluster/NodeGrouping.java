@@ -162,7 +162,8 @@ public final class NodeGrouping {
         Unknowns.none(),
         nodes.stream().map(ClusterNode::name).toList(),
         remarks,
-        first.position());
+        first.position(),
+        Optional.empty());
   }
 
   private List<String> selectedOn(ClusterNode node) {

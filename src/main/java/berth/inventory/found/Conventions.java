@@ -1,5 +1,6 @@
 package berth.inventory.found;
 
+import berth.inventory.CloudLabels;
 import berth.model.scheduling.Taint;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -7,10 +8,10 @@ import java.util.regex.Pattern;
 /** What the clouds and the usual controllers mean by their labels and taints. */
 public final class Conventions {
   public static final String AKS_POOL = "kubernetes.azure.com/agentpool";
-  public static final String EKSCTL_POOL = "alpha.eksctl.io/nodegroup-name";
-  public static final String EKS_POOL = "eks.amazonaws.com/nodegroup";
+  public static final String EKSCTL_POOL = CloudLabels.GROUP;
+  public static final String EKS_POOL = CloudLabels.MANAGED_GROUP;
   public static final String GKE_POOL = "cloud.google.com/gke-nodepool";
-  public static final String KARPENTER_POOL = "karpenter.sh/nodepool";
+  public static final String KARPENTER_POOL = CloudLabels.NODE_POOL;
 
   /** Karpenter's come first, because its nodes on AKS have an agent pool too. */
   public static final List<String> POOL_LABELS =
@@ -29,8 +30,6 @@ public final class Conventions {
 
   public static final String ROLE_PREFIX = "node-role.kubernetes.io/";
   public static final String REGION_LABEL = "topology.kubernetes.io/region";
-  public static final String ZONE_LABEL = "topology.kubernetes.io/zone";
-  public static final String ARCH_LABEL = "kubernetes.io/arch";
   public static final String WINDOWS_TAINT = "node.kubernetes.io/os";
   public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
 

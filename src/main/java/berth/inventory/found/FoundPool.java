@@ -7,6 +7,7 @@ import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,6 +20,8 @@ import java.util.function.Predicate;
  * @param startupTaints those that its definition gives a node until an agent lifts them
  * @param gates the gates' taints that its definition or any of its nodes has
  * @param nodes the names of the nodes that show it; empty for a definition
+ * @param imported the pool as an eksctl or Karpenter file defines it, with what lists of labels
+ *     cannot say
  * @param remarks what the reader should know of what was left out
  */
 public record FoundPool(
@@ -34,7 +37,8 @@ public record FoundPool(
     Unknowns unknown,
     List<String> nodes,
     List<String> remarks,
-    Position position) {
+    Position position,
+    Optional<Pool> imported) {
 
   /** A definition lists all taints together. This tells the gates and the startup taints apart. */
   public FoundPool sortingTaints(Predicate<Taint> isGate, Predicate<Taint> isStartup) {
@@ -42,11 +46,15 @@ public record FoundPool(
     List<Taint> starting = new ArrayList<>();
     List<Taint> gating = new ArrayList<>(gates);
     taints.forEach(
-        one -> (isGate.test(one) ? gating : isStartup.test(one) ? starting : lasting).add(one));
+        one ->
+            (isGate.test(one)
+                    ? gating
+                    : isStartup.test(one) && imported.isEmpty() ? starting : lasting)
+                .add(one));
     startupTaints.forEach(one -> (isGate.test(one) ? gating : starting).add(one));
     return new FoundPool(
         name, labels, selectBy, lasting, starting, gating, size, minNodes, maxNodes, unknown, nodes,
-        remarks, position);
+        remarks, position, imported);
   }
 
   public FoundPool named(String other) {
@@ -63,7 +71,8 @@ public record FoundPool(
         unknown,
         nodes,
         remarks,
-        position);
+        position,
+        imported);
   }
 
   /** A pool of this name, of which nothing is known. */
@@ -86,7 +95,8 @@ public record FoundPool(
         all,
         nodes,
         remarks,
-        position);
+        position,
+        imported);
   }
 
   /** Whether the label is neither given nor known to be absent. */
@@ -108,7 +118,8 @@ public record FoundPool(
         unknown,
         nodes,
         remarks,
-        position);
+        position,
+        imported);
   }
 
   /** A pool of a policy or of a file that {@code poolsFrom} takes. */
@@ -126,6 +137,7 @@ public record FoundPool(
         Unknowns.none(),
         List.of(),
         List.of(),
-        pool.position());
+        pool.position(),
+        Optional.of(pool).filter(one -> one.provenance().isImported()));
   }
 }

@@ -55,12 +55,14 @@ public final class PoolText {
     if (!taints.isEmpty()) {
       lines.add(name + ":");
     }
-    for (Taint taint : taints) {
-      Map<String, Object> value =
-          Nodes.map("key", taint.key(), "value", taint.value(), "effect", taint.effect());
-      value.remove("value", "");
-      lines.add("  - " + Flow.of(value));
-    }
+    taints.forEach(taint -> lines.add("  - " + Flow.of(valueOf(taint))));
+  }
+
+  public static Map<String, Object> valueOf(Taint taint) {
+    Map<String, Object> value =
+        Nodes.map("key", taint.key(), "value", taint.value(), "effect", taint.effect());
+    value.remove("value", "");
+    return value;
   }
 
   private static Object oneOrSeveral(List<String> values) {

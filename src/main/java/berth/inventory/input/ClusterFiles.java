@@ -3,6 +3,7 @@ package berth.inventory.input;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
+import berth.inventory.PoolReader;
 import berth.inventory.cluster.ClusterNode;
 import berth.inventory.cluster.ClusterPod;
 import berth.inventory.cluster.PodCollector;
@@ -47,6 +48,7 @@ public record ClusterFiles(
     Map<String, ClusterNode> nodes = new LinkedHashMap<>();
     PodCollector pods = new PodCollector();
     List<PoolDefinitions> definitions = new ArrayList<>();
+    Map<String, List<Node>> poolFiles = new LinkedHashMap<>();
     for (String path : new LinkedHashSet<>(paths)) {
       String name = path.equals("-") ? STANDARD_INPUT : path;
       names.add(name);
@@ -67,12 +69,13 @@ public record ClusterFiles(
               pods.add(object);
             } else if (TerraformFile.is(object)) {
               definitions.add(PoolDefinitions.of(name, TerraformFile.read(object)));
-            } else if (PoolDefinitions.KINDS.contains(kind)) {
+            } else if (PoolReader.recognizes(object)) {
               poolObjects.add(object);
             }
           });
-      definitions.addAll(PoolDefinitions.of(name, poolObjects));
-      if (definitions.size() == definedBefore
+      if (!poolObjects.isEmpty()) {
+        poolFiles.put(name, poolObjects);
+      } else if (definitions.size() == definedBefore
           && !kinds.contains("Node")
           && !kinds.contains("Pod")) {
         throw new Failure(
@@ -82,7 +85,20 @@ public record ClusterFiles(
             REMEDY);
       }
     }
-    if (nodes.isEmpty() && !paths.isEmpty() && (definitions.isEmpty() || !pods.pods().isEmpty())) {
+    List<Node> classes =
+        poolFiles.values().stream()
+            .flatMap(List::stream)
+            .filter(one -> one.get("kind").text().equals("EC2NodeClass"))
+            .toList();
+    poolFiles.forEach(
+        (name, objects) -> definitions.add(PoolDefinitions.of(name, objects, classes)));
+    if (nodes.isEmpty()
+        && !paths.isEmpty()
+        && pods.pods().isEmpty()
+        && definitions.stream().allMatch(file -> file.pools().isEmpty())) {
+      throw new Failure(Code.INVALID_IMPORT, "the files list no node, and define no pool", REMEDY);
+    }
+    if (nodes.isEmpty() && !pods.pods().isEmpty()) {
       throw new Failure(
           Code.INVALID_IMPORT,
           "pods are given without their nodes",
@@ -129,11 +145,14 @@ public record ClusterFiles(
           "Choose one with `--cluster NAME`.");
     }
     Optional<String> chosen = clusters > 1 ? cluster.or(() -> Optional.of(region)) : cluster;
-    List<PoolDefinitions> own =
-        definitions.stream()
-            .map(file -> chosen.map(file::within).orElse(file))
-            .filter(file -> !file.pools().isEmpty())
-            .toList();
+    List<PoolDefinitions> own = new ArrayList<>();
+    for (PoolDefinitions file : definitions) {
+      PoolDefinitions part = chosen.map(file::within).orElse(file);
+      // A file of node classes has no pools of its own.
+      if (!part.pools().isEmpty() || file.pools().isEmpty()) {
+        own.add(part);
+      }
+    }
     refuseNamesakes(own);
     return own;
   }

@@ -1,5 +1,4 @@
 package berth.inventory.input;
-import java.nio.charset.CharacterCodingException;
 
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
@@ -18,6 +17,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

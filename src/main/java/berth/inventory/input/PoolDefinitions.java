@@ -1,11 +1,14 @@
 package berth.inventory.input;
 
+import berth.inventory.PoolReader;
+import berth.inventory.found.Conventions;
 import berth.inventory.found.DefinedPool;
+import berth.inventory.found.FoundPool;
 import berth.inventory.terraform.TerraformFile;
+import berth.model.policy.Pool;
 import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * The pools that one file defines.
@@ -20,16 +23,35 @@ public record PoolDefinitions(
     boolean importable,
     boolean complete,
     boolean hasOtherNodes) {
-  static final Set<String> KINDS =
-      Set.of("ClusterConfig", "NodePool", "Provisioner", "EC2NodeClass");
-
   static PoolDefinitions of(String file, TerraformFile terraform) {
     return new PoolDefinitions(
         file, terraform.pools(), false, terraform.complete(), terraform.hasOtherNodes());
   }
 
-  static List<PoolDefinitions> of(String file, List<Node> objects) {
-    return List.of();
+  /** {@code classes} are the node classes of all the files. */
+  static PoolDefinitions of(String file, List<Node> objects, List<Node> classes) {
+    List<DefinedPool> pools = new ArrayList<>();
+    List<Node> nodePools = new ArrayList<>(classes);
+    for (Node object : objects) {
+      if (object.get("kind").text().equals("ClusterConfig")) {
+        add(List.of(object), object.get("metadata", "name").text(), pools);
+      } else {
+        nodePools.add(object);
+      }
+    }
+    add(nodePools, "", pools);
+    return new PoolDefinitions(file, pools, true, true, false);
+  }
+
+  private static void add(List<Node> objects, String cluster, List<DefinedPool> pools) {
+    for (Pool pool : PoolReader.read(objects, List.of(), name -> true)) {
+      String label =
+          pool.provenance().kind().isKarpenter()
+              ? Conventions.KARPENTER_POOL
+              : Conventions.EKSCTL_POOL;
+      pools.add(
+          new DefinedPool(FoundPool.of(pool), label, cluster, "", "", DefinedPool.Fate.STAYS));
+    }
   }
 
   /**

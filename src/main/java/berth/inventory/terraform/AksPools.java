@@ -71,7 +71,7 @@ final class AksPools {
     String region = location.toLowerCase(Locale.ROOT).replace(" ", "");
     Optional<List<String>> zones = pool.get("zones").texts();
     built.label(
-        Conventions.ZONE_LABEL,
+        Nodeset.ZONE,
         zones
             .filter(all -> all.isEmpty() || !region.isEmpty())
             .map(all -> all.stream().map(zone -> region + "-" + zone).toList()));

@@ -131,7 +131,7 @@ final class GkePools {
       Optional<List<String>> zones) {
     PoolBuilder built = new PoolBuilder(Conventions.GKE_POOL, name, pool.get("name_prefix"));
     built.labels(config.get("labels"));
-    built.label(Conventions.ZONE_LABEL, zones);
+    built.label(Nodeset.ZONE, zones);
     Optional<String> type = type(config);
     built.machines(type.map(List::of), ARM_TYPES);
     built.label(SPOT, config.get("spot"), flag -> flag.equals("true") ? flag : "");
@@ -151,8 +151,7 @@ final class GkePools {
     boolean retyped = before.isPresent() && !type.equals(type(before.block("node_config")));
     if (effective.isPresent() && !config.get("taint").isUnknown()) {
       // In a plan this list is still the old one, with any taint that the plan takes away.
-      Set<String> outdated =
-          new HashSet<>(retyped ? Set.of(GPU, Conventions.ARCH_LABEL) : Set.of());
+      Set<String> outdated = new HashSet<>(retyped ? Set.of(GPU, Nodeset.ARCH) : Set.of());
       for (Attribute either : List.of(config, before.block("node_config"))) {
         either.get("taint").items().forEach(one -> outdated.add(one.get("key").text()));
       }
@@ -223,9 +222,9 @@ final class GkePools {
     Attribute behavior = config.block("taint_config").get("architecture_taint_behavior");
     if (!behavior.text().equals("NONE") && type.map(one -> one.matches(ARM_TYPES)).orElse(true)) {
       if (type.isEmpty() || behavior.isUnknown()) {
-        built.mayHaveTaint(Conventions.ARCH_LABEL);
+        built.mayHaveTaint(Nodeset.ARCH);
       } else {
-        built.taint(Conventions.ARCH_LABEL, "arm64", Taint.NO_SCHEDULE);
+        built.taint(Nodeset.ARCH, "arm64", Taint.NO_SCHEDULE);
       }
     }
     if (isSandboxed(config)) {

@@ -3,13 +3,13 @@ package berth.inventory.terraform;
 import berth.diagnostic.Code;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
-import berth.inventory.found.Conventions;
 import berth.inventory.found.DefinedPool;
 import berth.inventory.found.FoundPool;
 import berth.inventory.found.Names;
 import berth.inventory.found.Unknowns;
 import berth.model.policy.KubernetesShapes;
 import berth.model.policy.PoolSize;
+import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,7 +102,7 @@ final class PoolBuilder {
   void machines(Optional<List<String>> types, String armTypes) {
     label(PoolSize.TYPE_LABEL, types);
     label(
-        Conventions.ARCH_LABEL,
+        Nodeset.ARCH,
         types.map(
             all ->
                 all.stream()
@@ -173,8 +173,20 @@ final class PoolBuilder {
             labels.getOrDefault(PoolSize.TYPE_LABEL, List.of()), allocatable, new TreeMap<>());
     return new DefinedPool(
         new FoundPool(
-            name, labels, selectBy, taints, List.of(), List.of(), size, minNodes, maxNodes, unknown,
-            List.of(), List.of(), position),
+            name,
+            labels,
+            selectBy,
+            taints,
+            List.of(),
+            List.of(),
+            size,
+            minNodes,
+            maxNodes,
+            unknown,
+            List.of(),
+            List.of(),
+            position,
+            Optional.empty()),
         poolLabel,
         cluster,
         resource.module(),
