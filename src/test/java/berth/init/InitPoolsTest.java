@@ -238,7 +238,7 @@ class InitPoolsTest {
         "kind: Secret\nmetadata: {name: hunter2}\n",
         "token: hunter2\n",
         "items: [null]",
-        "kind: Node\nx: &x {a: b}\nmetadata: {labels: {a: c, <<: *x}}",
+        "kind: Node\nmetadata: {name: hunter2, name: b}",
         "items: [{kind: Pod, metadata: {name: a}}]",
         "a: *hunter2",
         "a: b: hunter2",
