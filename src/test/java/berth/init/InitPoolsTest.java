@@ -175,7 +175,7 @@ class InitPoolsTest {
   }
 
   @Test
-  void staysWithinTheLimitOnCombinations() {
+  void keepsLabelsHoweverTheyCombine() {
     JsonNode pools =
         pools(
             IntStream.range(0, 60)
@@ -187,7 +187,7 @@ class InitPoolsTest {
                                 .formatted(i % 19, i % 17, i % 13, i % 11)))
                 .toArray(JsonNode[]::new));
     assertThat(names(pools.at("/p/labels")))
-        .containsExactly("b", "c", "d", "karpenter.sh/nodepool");
+        .containsExactly("a", "b", "c", "d", "karpenter.sh/nodepool");
   }
 
   static Stream<byte[]> sameNodeSavedInManyWays() {

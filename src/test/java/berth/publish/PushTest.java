@@ -80,6 +80,26 @@ class PushTest {
   }
 
   @Test
+  void aFileOfPoolsIsASourceLikeAPolicy() throws Exception {
+    String groups =
+        "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, nodeGroups: [{name: a, labels:"
+            + " {pool: p1}}]}";
+    job.write("infra/real.yaml", groups)
+        .link("infra/eu.yaml", "real.yaml")
+        .write(
+            "policies/pools.yaml",
+            "{apiVersion: berth/v1, kind: Policy, metadata: {name: pools}, spec: {poolsFrom:"
+                + " [infra/eu.yaml]}}")
+        .commitAndPush();
+    new PublishRun(job).push();
+
+    job.write("infra/real.yaml", groups.replace("name: a", "name: b"));
+    assertRefused(Code.UNCOMMITTED_SOURCE, folder, new PublishRun(job)::push);
+    job.commit();
+    assertRefused(Code.UNPUSHED_SOURCE, folder, new PublishRun(job)::push);
+  }
+
+  @Test
   void pushesTheCommitOfAnEarlierLocalPublish() throws Exception {
     Published local = new PublishRun(job).env("GIT_AUTHOR_NAME", "Earlier").commit();
     assertThat(new PublishRun(job).push().commit()).isEqualTo(local.commit());

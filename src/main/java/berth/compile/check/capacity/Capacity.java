@@ -50,7 +50,7 @@ public final class Capacity {
     for (int i = 0; i < judged.verdicts().size(); i++) {
       List<NodeRoom> rooms = new ArrayList<>();
       for (NodeOption option : options(judged, i)) {
-        if (!option.isBuiltToFit() || !option.room().isTooSmall(demand(judged))) {
+        if (!option.isBuiltToFit() || !option.room().mayBeTooSmall(demand(judged))) {
           rooms.add(option.room());
         }
       }

@@ -17,6 +17,7 @@ import java.util.Map;
 
 /** Holds each pod's requests against what the nodes of its pools have left. */
 public final class FitCheck {
+  private static final int MOST_NOTES = 20;
   private static final String MEASURE =
       "Give the pool `allocatable`, from `kubectl get node NAME -o"
           + " jsonpath='{.status.allocatable}'`, or ask for less.";
@@ -185,8 +186,11 @@ public final class FitCheck {
                     ? MEASURE
                     : "Ask for less, or declare the pool so that each DaemonSet selects all of it"
                         + " or none.");
-    for (String note : notes) {
+    for (String note : notes.subList(0, Math.min(notes.size(), MOST_NOTES))) {
       finding = finding.note(note);
+    }
+    if (notes.size() > MOST_NOTES) {
+      finding = finding.note("and " + (notes.size() - MOST_NOTES) + " more");
     }
     findings.disprove(judged, ImportedPools.withWayOut(finding, pools));
   }

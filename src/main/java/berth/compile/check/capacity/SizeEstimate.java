@@ -58,6 +58,9 @@ final class SizeEstimate {
         // Time-slicing and MIG offer one GPU as several, which Karpenter does not count on.
         long gpus = Long.parseLong(row.gpus());
         size.put(gpu, new Span(gpus, sort.byKarpenter() ? gpus : Span.UNBOUNDED));
+      } else if (gpu.startsWith(row.maker()) && row.gpus().equals("?") && sort.byKarpenter()) {
+        // On AWS these have a fraction of a GPU.
+        size.put(gpu, new Span(0, 1));
       } else if ((row.gpus().equals("0") && !mayHaveGpus)
           || (sort.byKarpenter()
               && !gpu.startsWith(row.maker())
