@@ -150,7 +150,9 @@ final class Correction {
     if (shown.isEmpty() && found.imported().isPresent() && declared.imported().isPresent()) {
       return shown;
     }
-    if (shown.isEmpty() || lowerCase(shown).equals(lowerCase(before))) {
+    if (shown.isEmpty()
+        || isChosenByKarpenter(PoolSize.TYPE_LABEL)
+        || lowerCase(shown).equals(lowerCase(before))) {
       return before;
     }
     List<String> after = values(before, shown);
@@ -178,7 +180,9 @@ final class Correction {
         .forEach(
             (key, before) -> {
               List<String> shown = found.labels().get(key);
-              if (shown == null
+              if (isChosenByKarpenter(key)) {
+                labels.put(key, before);
+              } else if (shown == null
                   && isNodePool()
                   && found.imported().orElseThrow().nodes().mayHaveUndeclared(key)) {
                 labels.put(key, before);
@@ -226,6 +230,13 @@ final class Correction {
                 }
               }
             });
+  }
+
+  /** It builds the next node from the NodePool, whatever machines the present ones are. */
+  private boolean isChosenByKarpenter(String key) {
+    return live
+        && declared.imported().filter(pool -> pool.provenance().kind().isKarpenter()).isPresent()
+        && Conventions.ADDED_LABEL.matcher(key).matches();
   }
 
   private boolean isNodePool() {

@@ -33,6 +33,7 @@ final class PoolMatcher {
     Comparator<RegionPool> likeness =
         Comparator.<RegionPool, Boolean>comparing(pool -> isNamed(pool, names))
             .thenComparing(pool -> selects(pool, labels))
+            .thenComparing(pool -> hasTheSameKeys(pool, labels))
             .thenComparing(pool -> agreement(pool, labels))
             .thenComparing(pool -> Set.copyOf(keys.lasting(pool.open().taints())).equals(lasting));
     return declared.stream()
@@ -63,6 +64,13 @@ final class PoolMatcher {
         && given.stream()
             .allMatch(
                 one -> labels.getOrDefault(one.key(), List.of()).stream().anyMatch(one::accepts));
+  }
+
+  /** One of the cloud's pools is declared as two where workloads tell its nodes apart. */
+  private boolean hasTheSameKeys(RegionPool pool, Map<String, List<String>> labels) {
+    return keys.askedLabels().stream()
+        .filter(keys::needsDeclaring)
+        .allMatch(key -> pool.open().labels().containsKey(key) == labels.containsKey(key));
   }
 
   private static int agreement(RegionPool pool, Map<String, List<String>> labels) {

@@ -104,7 +104,7 @@ final class ObjectStream {
       return ImportedFiles.documents(source);
     } catch (Failure unreadable) {
       Position at = unreadable.diagnostics().get(0).position();
-      throw unreadable.is(Code.YAML_SYNTAX) && at != null ? malformed(at, remedy) : unreadable;
+      throw unreadable.is(Code.LIMIT_EXCEEDED) || at == null ? unreadable : malformed(at, remedy);
     }
   }
 

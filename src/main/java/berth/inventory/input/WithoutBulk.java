@@ -4,6 +4,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Blanks the long lists in each item of a list as kubectl lays out YAML. They are most of the text,
@@ -11,12 +13,9 @@ import java.util.Set;
  */
 final class WithoutBulk extends Reader {
   private static final Set<String> BULK =
-      Set.of(
-          "    images:",
-          "    containerStatuses:",
-          "    initContainerStatuses:",
-          "    managedFields:",
-          "    volumes:");
+      Stream.of("images", "containerStatuses", "initContainerStatuses", "managedFields", "volumes")
+          .map(key -> "    " + key + ":")
+          .collect(Collectors.toSet());
 
   private final BufferedReader lines;
   private String line = "";

@@ -60,7 +60,8 @@ final class AksPools {
   }
 
   private static PoolBuilder read(Attribute pool, String location) {
-    PoolBuilder built = new PoolBuilder(Conventions.AKS_POOL, pool.get("name"), pool.get(""));
+    PoolBuilder built =
+        new PoolBuilder(Conventions.AKS_POOL, pool.get("name"), pool.replacedBy(null));
     built.label("agentpool", pool.get("name"), name -> name);
     built.labels(pool.get("node_labels"));
     Attribute size = pool.get("vm_size");

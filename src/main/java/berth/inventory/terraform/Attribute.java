@@ -1,12 +1,14 @@
 package berth.inventory.terraform;
 
 import berth.yaml.Node;
+import berth.yaml.Nodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of a resource, with Terraform's marks on it. A sensitive value counts as unknown, so that
@@ -16,6 +18,12 @@ import java.util.stream.IntStream;
  * @param sensitive likewise
  */
 record Attribute(Node value, Node unknown, Node sensitive) {
+  /** A value that berth supplies, or none, at another's place. */
+  Attribute replacedBy(@Nullable String text) {
+    Node none = new Node.Missing(value.position());
+    return new Attribute(Nodes.of(text, value.position()), none, none);
+  }
+
   boolean isUnknown() {
     return unknown.isTrue() || sensitive.isTrue();
   }

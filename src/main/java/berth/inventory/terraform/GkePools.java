@@ -5,8 +5,6 @@ import berth.inventory.found.DefinedPool;
 import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Taint;
-import berth.yaml.Node;
-import berth.yaml.Nodes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -82,17 +80,11 @@ final class GkePools {
           resource.before().get("node_pool").items().stream()
               .filter(one -> one.get("name").text().equals(name.text()))
               .findFirst()
-              .orElse(pool.get(""));
-      // The default pool is changed through the cluster's own `node_config`.
-      boolean isDefault =
-          name.text().equals(DEFAULT_POOL)
-              && cluster.block("node_config").isPresent()
-              && !Objects.equals(
-                  cluster.get("node_config").value().value(),
-                  resource.before().get("node_config").value().value())
-              && resource.before().isPresent();
+              .orElse(pool.replacedBy(null));
       if (!passedOver.contains(name.text())) {
-        Attribute config = (isDefault ? cluster : pool).block("node_config");
+        Attribute config =
+            (name.text().equals(DEFAULT_POOL) && changesDefaultPool(resource) ? cluster : pool)
+                .block("node_config");
         pools.add(
             read(
                     pool,
@@ -104,8 +96,7 @@ final class GkePools {
       }
     }
     if (cluster.get("node_pool").isUnknown() && !removesDefault) {
-      Node absent = new Node.Missing(cluster.value().position());
-      Attribute name = new Attribute(Nodes.of(DEFAULT_POOL, absent.position()), absent, absent);
+      Attribute name = cluster.replacedBy(DEFAULT_POOL);
       pools.add(
           read(
                   cluster,
@@ -116,6 +107,15 @@ final class GkePools {
               .build(resource, clusterName, name));
     }
     return pools;
+  }
+
+  /** A plan changes it through the cluster's own {@code node_config}, and lists it as it was. */
+  private static boolean changesDefaultPool(TerraformResource cluster) {
+    Attribute after = cluster.values().block("node_config");
+    return cluster.before().isPresent()
+        && after.isPresent()
+        && !Objects.equals(
+            after.value().value(), cluster.before().block("node_config").value().value());
   }
 
   private PoolBuilder read(Attribute pool, Attribute before, Attribute name, Attribute location) {
