@@ -175,7 +175,7 @@ class InitPoolsTest {
   }
 
   @Test
-  void staysWithinTheLimitOnCombinations() {
+  void keepsLabelsHoweverTheyCombine() {
     JsonNode pools =
         pools(
             IntStream.range(0, 60)
@@ -187,7 +187,7 @@ class InitPoolsTest {
                                 .formatted(i % 19, i % 17, i % 13, i % 11)))
                 .toArray(JsonNode[]::new));
     assertThat(names(pools.at("/p/labels")))
-        .containsExactly("b", "c", "d", "karpenter.sh/nodepool");
+        .containsExactly("a", "b", "c", "d", "karpenter.sh/nodepool");
   }
 
   static Stream<byte[]> sameNodeSavedInManyWays() {
@@ -238,7 +238,7 @@ class InitPoolsTest {
         "kind: Secret\nmetadata: {name: hunter2}\n",
         "token: hunter2\n",
         "items: [null]",
-        "kind: Node\nx: &x {a: b}\nmetadata: {labels: {a: c, <<: *x}}",
+        "kind: Node\nmetadata: {name: hunter2, name: b}",
         "items: [{kind: Pod, metadata: {name: a}}]",
         "a: *hunter2",
         "a: b: hunter2",

@@ -8,7 +8,6 @@ import berth.model.policy.Match.Subject;
 import berth.model.policy.Pool;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
-import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Toleration;
@@ -73,8 +72,16 @@ public final class Gating {
       // People list the startup taint among a pool's taints, as their cloud's console does.
       if (isExclusive(taint)) {
         gateTaints.add(asDerived(taint));
-      } else if (!Taint.isKnownGate(taint.key()) && meantAs(taint).isEmpty()) {
+      } else if ((!Taint.isKnownGate(taint.key()) && meantAs(taint).isEmpty())
+          || pool.isLastingToKarpenter(taint)) {
         lasting.add(taint);
+      }
+    }
+    for (Taint taint : pool.startupTaints()) {
+      if (pool.provenance().lists(taint)
+          && isExclusive(taint)
+          && (pool.gated() || isSurelyGate(taint.key()))) {
+        gateTaints.add(asDerived(taint));
       }
     }
     List<Taint> listed = List.copyOf(gateTaints);
@@ -104,7 +111,7 @@ public final class Gating {
         gateTaints.add(taint);
       }
     }
-    return new RegionPool(pool, new Nodeset(pool.nodes().labels(), lasting), gateTaints, awaited);
+    return new RegionPool(pool, pool.nodes().tainted(lasting), gateTaints, awaited);
   }
 
   /** nidhogg knows its taints by key, so a value that a cloud's console asks for is no matter. */
