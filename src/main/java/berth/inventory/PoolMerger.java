@@ -95,25 +95,11 @@ final class PoolMerger {
     Provisioning provisioning = nodes.provisioning();
     String key = nodes.labels().containsKey(label) ? label : provisioning.usualKey(label);
     List<String> known = nodes.valuesOf(key);
-    Nodeset narrowed = nodes.where(key, values);
+    Nodeset narrowed = withUnlisted(nodes, key, values).where(key, values);
     boolean possible =
         values.stream().allMatch(value -> LabelValues.meets(provisioning.requiredOf(key), value))
             && (known.isEmpty()
                 || (from.kind().isKarpenter() ? known.containsAll(values) : known.equals(values)));
-    if (possible
-        && provisioning.machineKeys().contains(key)
-        && provisioning.catalog().isPresent()) {
-      List<Machine> machines = new ArrayList<>(narrowed.provisioning().machines());
-      provisioning
-          .catalog()
-          .get()
-          .unlisted(List.of(new Requirement(key, Requirement.IN, values)))
-          .stream()
-          .filter(one -> provisioning.allows(one) && known.isEmpty())
-          .forEach(machines::add);
-      narrowed = nodes.where(key, values).of(machines);
-      narrowed = machines.isEmpty() ? narrowed : narrowed.where(key, values);
-    }
     boolean noMachine =
         !provisioning.machines().isEmpty() && narrowed.provisioning().machines().isEmpty();
     if (possible && !noMachine && narrowed.valuesOf(key).equals(values)) {
@@ -122,6 +108,24 @@ final class PoolMerger {
     conflict(
         at, new Requirement(label, Requirement.IN, values).toString(), key, nodes.describe(key));
     return nodes;
+  }
+
+  /** With the types among these values that the NodePool allows and berth's table lacks. */
+  private static Nodeset withUnlisted(Nodeset nodes, String key, List<String> values) {
+    Provisioning provisioning = nodes.provisioning();
+    if (provisioning.catalog().isEmpty() || !provisioning.machineKeys().contains(key)) {
+      return nodes;
+    }
+    List<Machine> unlisted =
+        provisioning
+            .catalog()
+            .get()
+            .unlisted(List.of(new Requirement(key, Requirement.IN, values)));
+    return nodes.of(
+        Stream.concat(
+                provisioning.machines().stream(), unlisted.stream().filter(provisioning::allows))
+            .distinct()
+            .toList());
   }
 
   private void addTaints(List<Taint> lasting, List<Taint> startup) {

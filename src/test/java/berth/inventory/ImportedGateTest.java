@@ -69,6 +69,32 @@ class ImportedGateTest {
   }
 
   @Test
+  void theRuleForPullersChoosesGroupsByTheirLabels() {
+    String group = "  - {name: %1$s, labels: {team: users, size: %1$s}}\n";
+    Workspace project =
+        new Workspace(root)
+            .write(FILE, cluster(CORE + group.formatted("small") + group.formatted("big")))
+            .base(
+                "hub",
+                """
+                apiVersion: helm.toolkit.fluxcd.io/v2
+                kind: HelmRelease
+                metadata: {name: hub, namespace: hub}
+                spec:
+                  chart: {spec: {chart: jupyterhub, version: 4.3.3, sourceRef: {kind: HelmRepository, name: hubs}}}
+                  values:
+                    singleuser:
+                      nodeSelector: {size: small}
+                      profileList: [{display_name: Big, kubespawner_override: {node_selector: {size: big}}}]
+                """)
+            .region("test", "apps: {hub: {base: bases/hub}}\npoolsFrom: [" + FILE + "]\nrules: []");
+    Run run = project.compile().says("pool-not-prepulled", "poolLabels: {\"team\": \"users\"}");
+
+    assertProved(
+        project.edit(PoolSamples.POLICY, "[]", "[" + printed(run.err(), "pullers-of") + "]"));
+  }
+
+  @Test
   void karpenterNeedsItAmongTheStartupTaints() {
     Workspace project =
         hub(

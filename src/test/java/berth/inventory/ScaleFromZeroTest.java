@@ -99,6 +99,34 @@ class ScaleFromZeroTest {
   }
 
   @Test
+  void theTagsOfAManagedGroupCountOnlyIfTheyArePropagated() {
+    Workspace project =
+        project(
+            root,
+            GROUPS.replace("nodeGroups", "managedNodeGroups"),
+            "pools: {batch: {labels: {disk: fast}}}",
+            web(TOLERATES + "nodeSelector: {disk: fast}"));
+    Run run = project.compile().says("`propagateASGTags: true`");
+
+    assertThat(pasting(project, run).compile().codes()).containsExactly("cannot-scale-up");
+    assertProved(project.edit(FILE, "minSize: 0", "minSize: 0\n    propagateASGTags: true"));
+  }
+
+  @Test
+  void aLabelForAnotherTypeMisleadsTheAutoscaler() {
+    String label = "node.kubernetes.io/instance-type: ";
+    Workspace project =
+        project(
+            root,
+            cluster("managedNodeGroups: [{name: a, minSize: 0, labels: {" + label + "r5.large}}]"),
+            "",
+            web("nodeSelector: {" + label + "m5.large}"));
+
+    project.compile().succeeds().says("cannot-scale-up", "from the node group's `labels`");
+    assertProved(project.edit(FILE, label + "r5.large", ""));
+  }
+
+  @Test
   void aGroupThatIsNeverEmptyNeedsNone() {
     assertProved(
         project(

@@ -3,6 +3,7 @@ package berth.compile.check;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.Placed;
 import berth.compile.resolve.RegionPool;
+import berth.inventory.CloudLabels;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.Rule;
 import berth.model.scheduling.Placement;
@@ -16,14 +17,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Writes the rule that gets one install's pullers onto every pool that needs them. */
 final class PullerRule {
   private final Subject subject;
   private final List<Judged> judged;
+  private final List<RegionPool> pools;
   private final List<Placed> pullers = new ArrayList<>();
   private final List<Placed> placeholders = new ArrayList<>();
   private final List<SourcedSetting> onAdmission = new ArrayList<>();
@@ -37,6 +42,7 @@ final class PullerRule {
   PullerRule(Placed puller, List<Judged> judged, List<RegionPool> pools) {
     this.subject = puller.subject();
     this.judged = judged;
+    this.pools = pools;
     List<Judged> install =
         judged.stream().filter(one -> Gating.sameInstall(one.placed().subject(), subject)).toList();
     for (Judged one : install) {
@@ -98,10 +104,18 @@ final class PullerRule {
       return "Remove the required node affinity that keeps the pullers off, from their base or its"
           + " rule: another rule could only narrow it.";
     }
-    List<String> removed = keysInTheWay().stream().map(key -> quoted(key) + ": null").toList();
+    Map<String, String> labels = labelsOfTargets();
+    List<String> removed =
+        keysInTheWay().stream()
+            .filter(key -> !labels.containsKey(key))
+            .map(key -> quoted(key) + ": null")
+            .toList();
     String settings =
-        "pools: "
-            + list(targets.stream().map(RegionPool::name).toList())
+        (labels.isEmpty()
+                ? "pools: " + list(targets.stream().map(RegionPool::name).toList())
+                : labels.entrySet().stream()
+                    .map(label -> quoted(label.getKey()) + ": " + quoted(label.getValue()))
+                    .collect(Collectors.joining(", ", "poolLabels: {", "}")))
             + (removed.isEmpty() ? "" : ", nodeSelector: {" + String.join(", ", removed) + "}")
             + ", priority: "
             + priority()
@@ -111,6 +125,42 @@ final class PullerRule {
             : "The chart gives the placeholder the pullers' selector, so this moves it too, unless"
                 + " you turn it off. Add to `rules`:")
         + rule(placeholders, settings);
+  }
+
+  /**
+   * Labels to choose several imported pools by, since their names change. Any further pool that has
+   * them must be reserved by the same taints. Empty if there are none such.
+   */
+  private Map<String, String> labelsOfTargets() {
+    if (targets.size() < 2
+        || !targets.stream().allMatch(pool -> pool.declared().provenance().isImported())) {
+      return Map.of();
+    }
+    List<RegionPool> others = new ArrayList<>(pools);
+    others.removeAll(targets);
+    Map<String, String> labels = new TreeMap<>();
+    targets
+        .get(0)
+        .open()
+        .labels()
+        .forEach(
+            (key, values) -> {
+              boolean common =
+                  values.size() == 1
+                      && !CloudLabels.isAutomatic(key)
+                      && targets.stream()
+                          .allMatch(pool -> pool.open().valuesOf(key).equals(values));
+              if (common && others.removeIf(pool -> !pool.open().offers(key, values.get(0)))) {
+                labels.put(key, values.get(0));
+              }
+            });
+    others.removeIf(
+        other ->
+            !other.isGated()
+                && !other.open().taints().isEmpty()
+                && targets.stream()
+                    .anyMatch(pool -> pool.open().taints().equals(other.open().taints())));
+    return others.isEmpty() ? labels : Map.of();
   }
 
   /** Whether every node of the needed pools has the labels, whatever its taints. */

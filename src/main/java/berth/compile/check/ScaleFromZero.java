@@ -15,6 +15,7 @@ import berth.model.scheduling.Requirement;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Verdict;
 import berth.model.workload.Workload;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -173,7 +174,13 @@ final class ScaleFromZero {
       if (values.equals(expected.valuesOf(key))) {
         continue;
       }
-      if (values.size() == 1) {
+      Node stated = from.definition().get("labels", key);
+      if (stated.isPresent() && !values.contains(stated.text())) {
+        other.add(
+            "Remove "
+                + key
+                + " from the node group's `labels`: the cloud gives its nodes another value.");
+      } else if (values.size() == 1) {
         tags.add(NodeTemplate.labelTag(key, values.get(0)));
       } else if (values.isEmpty()) {
         other.add(
