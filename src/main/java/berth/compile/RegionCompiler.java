@@ -33,6 +33,7 @@ import berth.model.policy.Match;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.PrePuller;
 import berth.model.policy.Region;
+import berth.model.scheduling.Verdict;
 import berth.model.workload.PlatformRole;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
@@ -42,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * Compiles one region: find the gates, apply the rules, check the result, and work out the edits.
@@ -112,9 +114,12 @@ final class RegionCompiler {
     Map<Workload, Manifest> sources = new HashMap<>();
     members.forEach(member -> sources.putAll(member.objectOf()));
     JudgedRegion whole = new JudgedRegion(region, gating.pools(), judged, objects, sources);
+    Function<Placed, List<Verdict>> judge =
+        one -> Judged.of(one, gating.pools(), region, objects).verdicts();
     List<AppEdits> apps = new ArrayList<>();
     for (Member member : members) {
-      apps.add(checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating));
+      apps.add(
+          checkAndWrite(member, byApp.getOrDefault(member.app().name(), List.of()), gating, judge));
     }
     Findings findings = new Findings(diagnostics);
     PodChecks.check(whole, findings);
@@ -123,12 +128,13 @@ final class RegionCompiler {
     GateChecks.check(judged, gating, diagnostics);
     Map<String, Object> documents = new TreeMap<>();
     for (Gatekeeper keeper : keepers) {
-      documents.putAll(keeper.configure(gating, placed, this::editsOf));
+      documents.putAll(keeper.configure(gating, placed, judge, this::editsOf));
     }
     return new RegionEdits(loaded, gating, whole, findings, apps, documents);
   }
 
-  private AppEdits checkAndWrite(Member member, List<Judged> workloads, Gating gating) {
+  private AppEdits checkAndWrite(
+      Member member, List<Judged> workloads, Gating gating, Function<Placed, List<Verdict>> judge) {
     Map<Workload, Placed> results = new HashMap<>();
     for (Judged judged : workloads) {
       Placed placed = judged.placed();
@@ -146,6 +152,7 @@ final class RegionCompiler {
             region,
             member.app(),
             gating,
+            judge,
             results,
             editsOf(member.app().name()),
             proof,

@@ -187,8 +187,9 @@ public enum Code {
   UNREACHABLE_POOL(
       Topic.POOLS,
       DONE,
-      "A rule names a pool that its workload cannot reach. Or an image puller, or a workload that"
-          + " `accept` leaves alone, reaches none.",
+      "A rule names a pool that its workload cannot reach. Or an image puller, a DaemonSet that"
+          + " selects a label which no pool has, or a workload that `accept` leaves alone, reaches"
+          + " none.",
       "Drop the pool, or the obstacle."),
   ASSUMED_POOL(
       Topic.POOLS,

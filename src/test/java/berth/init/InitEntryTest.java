@@ -189,17 +189,6 @@ class InitEntryTest {
   }
 
   @Test
-  void aChartOfApplicationsIsAnEntry() {
-    project
-        .write("apps/Chart.yaml", "{apiVersion: v2, name: apps, version: 1.0.0}")
-        .write("apps/values.yaml", "{url: '%s', path: bases/web}".formatted(URL))
-        .write("apps/templates/web.yaml", argo("web", "{{ .Values.url }}", "{{ .Values.path }}"));
-    project.run("init").succeeds();
-    assertThat(spec(project, "main"))
-        .isEqualTo(Yaml.parse("{entry: apps, repositories: {'%s': .}}".formatted(URL)));
-  }
-
-  @Test
   void aBaseWithItsApplicationBesideItStaysAnApp() {
     project.write("application.yaml", argo("web", URL, "bases/web")).run("init").succeeds();
     assertThat(names(spec(project, "main").get("apps"))).containsExactly("web");
@@ -231,7 +220,7 @@ class InitEntryTest {
         .formatted(name, path);
   }
 
-  private static String argo(String name, String url, String path) {
+  static String argo(String name, String url, String path) {
     return """
     apiVersion: argoproj.io/v1alpha1
     kind: Application

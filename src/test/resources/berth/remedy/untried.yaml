@@ -1,8 +1,10 @@
 # Pieces of YAML in messages that have no file in cases/, by reason.
 Names or describes a field, and is nothing to paste:
   - Drafter optional
+  - NodePoolRequirements values
   - Place key
   - PoolChecks pools
+  - PoolFields key
   - ReleaseReader render
   - Shape override
   - ValueSchemas api.schemas.enabled
@@ -14,10 +16,12 @@ Is pasted by a test of that feature:
   - Exclusivity name
   - Helm render
   - HiddenValues releases
+  - ImportedPools ignorePools
   - Install onlyInlinePlacement
   - NidhoggGate prePuller
   - PullerRule name
   - RegionEdits postRenderStrategy
+  - ScaleFromZero propagateASGTags
   - RegionLoader render
   - SelectorSchema exclude
   - SelectorSchema onyxia

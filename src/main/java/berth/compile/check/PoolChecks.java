@@ -11,7 +11,9 @@ import berth.model.scheduling.AdmittedPod;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Verdict;
+import berth.model.workload.PlatformRole;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -98,6 +100,15 @@ public final class PoolChecks {
   }
 
   private static Diagnostic noPool(Judged judged, List<RegionPool> pools, Position app) {
+    Optional<String> label = awaitedLabel(judged, pools);
+    if (label.isPresent()) {
+      return Diagnostic.of(
+          Code.UNREACHABLE_POOL,
+          app,
+          "it selects the label " + label.get() + ", which no pool has, so it makes no pod",
+          "Declare the label on the pools that have it. If the DaemonSet is meant to be idle,"
+              + " accept the finding.");
+    }
     // A DaemonSet makes no pod for a node that refuses it, and the gate's checks find any harm.
     boolean pulls =
         judged.placed().platformRole().isPuller() && judged.placed().workload().isDaemon();
@@ -113,6 +124,25 @@ public final class PoolChecks {
       error = error.note("pool " + pools.get(i).name() + ": " + judged.verdicts().get(i).reason());
     }
     return error;
+  }
+
+  /** Charts ship DaemonSets that wait for a feature's label, as NVIDIA's does for MPS. */
+  private static Optional<String> awaitedLabel(Judged judged, List<RegionPool> pools) {
+    Placed placed = judged.placed();
+    if (!placed.workload().isDaemon()
+        || placed.platformRole() != PlatformRole.NONE
+        || placed.pools().isPresent()) {
+      return Optional.empty();
+    }
+    return placed.workload().placement().nodeSelector().keySet().stream()
+        .filter(key -> placed.placement().nodeSelector().containsKey(key))
+        .filter(
+            key ->
+                pools.stream()
+                    .map(RegionPool::open)
+                    .noneMatch(
+                        nodes -> nodes.labels().containsKey(key) || nodes.mayHaveUndeclared(key)))
+        .findFirst();
   }
 
   private static void checkNamedPools(

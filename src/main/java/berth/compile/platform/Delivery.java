@@ -12,18 +12,25 @@ import berth.model.scheduling.Setting;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
+import berth.model.scheduling.Verdict;
 import berth.model.workload.Workload;
 import berth.render.Manifest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
-/** What a carrier gets to write one app of one region. */
+/**
+ * What a carrier gets to write one app of one region.
+ *
+ * @param judge what each pool says to a workload's pods as admitted
+ */
 public record Delivery(
     Region region,
     App app,
     Gating gating,
+    Function<Placed, List<Verdict>> judge,
     Map<Workload, Placed> results,
     Edits edits,
     Proof proof,
@@ -31,7 +38,7 @@ public record Delivery(
 
   /** For carriers inside a release, whose workloads the plan knows under other instances. */
   public Delivery within(Map<Workload, Placed> inner, Edits target) {
-    return new Delivery(region, app, gating, inner, target, proof, diagnostics);
+    return new Delivery(region, app, gating, judge, inner, target, proof, diagnostics);
   }
 
   public Placed placed(Workload workload) {

@@ -4,6 +4,7 @@ import berth.compile.patch.Edits;
 import berth.compile.resolve.Gate;
 import berth.compile.resolve.Gating;
 import berth.compile.resolve.Placed;
+import berth.model.scheduling.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,5 +18,8 @@ public interface Gatekeeper {
    * returns its configuration instead, as YAML values by file name.
    */
   Map<String, Object> configure(
-      Gating gating, List<Placed> placed, Function<String, Edits> editsOfApp);
+      Gating gating,
+      List<Placed> placed,
+      Function<Placed, List<Verdict>> judge,
+      Function<String, Edits> editsOfApp);
 }

@@ -229,6 +229,10 @@ final class RegionChanges {
         .forEach(
             (key, values) -> values.forEach(value -> traits.add("label " + key + "=" + value)));
     pool.open().taints().forEach(taint -> traits.add("taint " + taint));
+    pool.open().provisioning().required().values().stream()
+        .flatMap(List::stream)
+        .filter(one -> !one.operator().equals("In"))
+        .forEach(one -> traits.add("requirement " + one));
     Pool declared = pool.declared();
     if (!declared.nodes().labels().containsKey(PoolSize.TYPE_LABEL)) {
       declared.size().instanceTypes().forEach(type -> traits.add("instanceType " + type));

@@ -4,6 +4,7 @@ import static berth.testing.Samples.daemonSet;
 import static berth.testing.Samples.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testing.CapacitySamples;
 import berth.testing.Samples;
 import berth.testing.Workspace;
 import berth.testing.Yaml;
@@ -33,6 +34,20 @@ class PoolsTest {
 
   private JsonNode web() {
     return project.explain("eu", "app", "web");
+  }
+
+  @Test
+  void aDaemonSetThatWaitsForAFeaturesLabelIsNoError(@TempDir Path folder) {
+    String agent =
+        CapacitySamples.pods(
+            "DaemonSet",
+            "mps",
+            "nodeSelector: {example.org/mps: \"true\"}, " + CapacitySamples.PLAIN);
+    Workspace idle = CapacitySamples.project(folder, "core: {labels: {pool: core}}", agent);
+
+    assertThat(idle.compile().succeeds().says("makes no pod").codes())
+        .containsExactly("unreachable-pool");
+    idle.edit("bases/app/manifests.yaml", "example.org/mps", "pool").compile().isRefused("no-pool");
   }
 
   @Test

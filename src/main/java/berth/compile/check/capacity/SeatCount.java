@@ -2,6 +2,7 @@ package berth.compile.check.capacity;
 
 import berth.compile.check.Judged;
 import berth.model.policy.Pool;
+import berth.model.scheduling.HostPort;
 import berth.model.scheduling.LabelSelector;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.RequiredAffinity;
@@ -56,20 +57,10 @@ final class SeatCount {
     if (workload.isDaemon()) {
       return "being a DaemonSet";
     }
-    if (workload.pod().flatMap(Pod::spec).filter(SeatCount::hasHostPort).isPresent()) {
+    if (workload.pod().filter(pod -> !HostPort.of(pod).isEmpty()).isPresent()) {
       return "a host port";
     }
     return apartBy.isEmpty() ? "" : "anti-affinity";
-  }
-
-  private static boolean hasHostPort(Node spec) {
-    List<Node> lasting = new ArrayList<>(spec.get("initContainers").items());
-    lasting.removeIf(init -> !init.get("restartPolicy").text().equals("Always"));
-    lasting.addAll(spec.get("containers").items());
-    String field = spec.get("hostNetwork").isTrue() ? "containerPort" : "hostPort";
-    return lasting.stream()
-        .flatMap(container -> container.get("ports").items().stream())
-        .anyMatch(port -> !port.get(field).textOr("0").equals("0"));
   }
 
   /** The topology keys of the required anti-affinity that its pods have to each other. */

@@ -12,7 +12,6 @@ import berth.model.policy.Rule;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Pod;
 import berth.model.scheduling.RequiredAffinity;
-import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Setting;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Verdict;
@@ -193,8 +192,21 @@ final class WorkflowRuns {
     if (pools.isEmpty() || pod.isEmpty() || run.equals(template.placement())) {
       return;
     }
-    Scheduler scheduler =
-        new Scheduler(pod.get(), run, delivery.region().extendedResourceToleration());
+    List<Verdict> verdicts =
+        delivery
+            .judge()
+            .apply(
+                new Placed(
+                    template.subject(),
+                    run,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    Optional.empty(),
+                    Optional.empty()));
+    if (verdicts.stream().anyMatch(Verdict::isSure)) {
+      return;
+    }
     Diagnostic error =
         Diagnostic.of(
             Code.NO_POOL,
@@ -202,9 +214,19 @@ final class WorkflowRuns {
             "no pool admits its pods " + when + ", so they would stay Pending",
             "A template's own `tolerations`, `nodeSelector` or `affinity` replaces its caller's"
                 + " whole. Give it all that this caller's pool needs.");
-    for (RegionPool pool : pools) {
-      Verdict verdict = scheduler.judge(pool.open());
+    for (int i = 0; i < pools.size(); i++) {
+      RegionPool pool = pools.get(i);
+      Verdict verdict = verdicts.get(i);
       if (verdict.mayRun()) {
+        delivery
+            .proof()
+            .leaveOut(
+                blamed.subject(),
+                Diagnostic.of(
+                    Code.ASSUMED_POOL,
+                    delivery.app().position(),
+                    when + ", it has pool " + pool.name() + " only " + verdict.reason(),
+                    "Declare what is assumed on the pools that have it, or accept the finding."));
         return;
       }
       error = error.note("pool " + pool.name() + ": " + verdict.reason());

@@ -14,6 +14,7 @@ import berth.model.policy.KubernetesShapes;
 import berth.model.policy.Match.Subject;
 import berth.model.policy.PrePuller;
 import berth.model.scheduling.Taint;
+import berth.model.scheduling.Verdict;
 import berth.model.workload.WorkloadId;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
@@ -130,7 +131,10 @@ final class NidhoggGate implements Gatekeeper {
 
   @Override
   public Map<String, Object> configure(
-      Gating gating, List<Placed> placed, Function<String, Edits> editsOfApp) {
+      Gating gating,
+      List<Placed> placed,
+      Function<Placed, List<Verdict>> judge,
+      Function<String, Edits> editsOfApp) {
     List<Gate> used = new ArrayList<>(gates);
     used.removeIf(
         gate ->
@@ -153,7 +157,8 @@ final class NidhoggGate implements Gatekeeper {
     configuration.remove("nodeSelector");
     Map<WorkloadId, Taint> others = otherDaemonSets();
     if (request.keepDaemonSets() && !others.isEmpty()) {
-      OtherDaemonSets.check(used, others, gating.pools(), placed, regionWorkloads.diagnostics());
+      OtherDaemonSets.check(
+          used, others, gating.pools(), placed, judge, regionWorkloads.diagnostics());
     }
     checkPrefix(gating, others);
     int errors = regionWorkloads.diagnostics().errorCount();

@@ -6,7 +6,6 @@ import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
-import berth.model.scheduling.Scheduler;
 import berth.model.scheduling.Taint;
 import berth.model.scheduling.Verdict;
 import berth.model.workload.WorkloadId;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Checks that a new node opens when nidhogg watches other DaemonSets beside the pullers: each must
@@ -42,16 +42,15 @@ final class OtherDaemonSets {
       Map<WorkloadId, Taint> others,
       List<RegionPool> pools,
       List<Placed> placed,
+      Function<Placed, List<Verdict>> judge,
       Diagnostics diagnostics) {
     OtherDaemonSets node = new OtherDaemonSets();
     for (Gate gate : gates) {
       node.pullers.add(watched(gate.puller().workload().id(), gate.taint(), placed));
     }
     others.forEach((id, taint) -> node.others.add(watched(id, taint, placed)));
-    for (RegionPool pool : pools) {
-      if (pool.isGated()) {
-        node.others.forEach(other -> checkReaches(other, pool, diagnostics));
-      }
+    for (Watched other : node.others) {
+      other.placed().ifPresent(one -> checkReaches(one, judge.apply(one), pools, diagnostics));
     }
     node.checkOrder(gates.get(0), diagnostics);
   }
@@ -61,14 +60,14 @@ final class OtherDaemonSets {
         id, taint, placed.stream().filter(one -> one.workload().id().equals(id)).findFirst());
   }
 
-  private static void checkReaches(Watched other, RegionPool pool, Diagnostics diagnostics) {
-    Placed placed = other.placed().orElse(null);
-    if (placed == null || placed.workload().pod().isEmpty()) {
-      return;
-    }
-    Verdict verdict =
-        new Scheduler(placed.workload().pod().get(), placed.placement(), false).judge(pool.open());
-    if (!verdict.obstacles().isEmpty()) {
+  private static void checkReaches(
+      Placed placed, List<Verdict> verdicts, List<RegionPool> pools, Diagnostics diagnostics) {
+    for (int i = 0; i < verdicts.size(); i++) {
+      RegionPool pool = pools.get(i);
+      Verdict verdict = verdicts.get(i);
+      if (!pool.isGated() || verdict.obstacles().isEmpty()) {
+        continue;
+      }
       diagnostics.add(
           Diagnostic.of(
                   Code.GATE_NEVER_OPENS,

@@ -208,6 +208,25 @@ class VerdictsTest {
   }
 
   @Test
+  void aCallersRunIsJudgedAsAdmitted() {
+    String template = TRAIN.replace("{templates", "{nodeSelector: {pool: core}, templates");
+    String caller =
+        NIGHTLY.replace(
+            "{workflowTemplateRef",
+            "{nodeSelector: {pool: gpu}, tolerations: [{key: other}], workflowTemplateRef");
+    String namespace =
+        """
+        {apiVersion: v1, kind: Namespace, metadata: {name: default, annotations:
+          {scheduler.alpha.kubernetes.io/defaultTolerations: '[{"key": "gpu", "operator": "Exists"}]'}}}
+        """;
+
+    compile("", template, caller).isRefused("no-pool");
+    compile("", template, caller, namespace)
+        .succeeds()
+        .says("warning[assumed-pool]", "PodTolerationRestriction is on");
+  }
+
+  @Test
   void aCallerIsJudgedWithItsTemplatesFields() {
     String caller =
         NIGHTLY.replace("{workflowTemplateRef", "{nodeSelector: {pool: gpu}, workflowTemplateRef");

@@ -254,6 +254,18 @@ class HarmfulGateTest {
   }
 
   @Test
+  void aWatchedDaemonSetMustReachThemAsAdmitted() {
+    String region = withAgents("runtimeClassName: core") + gate("keepDaemonSets: true");
+    project.base(
+        "agents",
+        Samples.daemonSet("cni", "runtimeClassName: core"),
+        "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: core}, scheduling:"
+            + " {nodeSelector: {pool: core}}}");
+
+    compile(region).says("DaemonSet/cni of app agents: nidhogg watches it, but it cannot reach");
+  }
+
+  @Test
   void aWatchedDaemonSetMustReachTheGatedPools() {
     compile(withAgents("nodeSelector: {pool: core}") + gate("keepDaemonSets: true"))
         .says("DaemonSet/cni of app agents: nidhogg watches it, but it cannot reach");
