@@ -1,6 +1,7 @@
 package berth.inventory;
 
 import static berth.inventory.PoolSamples.FILE;
+import static berth.inventory.PoolSamples.assertProved;
 import static berth.inventory.PoolSamples.cluster;
 import static berth.inventory.PoolSamples.nodePool;
 import static berth.inventory.PoolSamples.printed;

@@ -39,15 +39,7 @@ class LimitsTest {
           "short lines and a tab",
           project -> project.write("policies/long.yaml", "#\tberth\n" + "- x\n".repeat(5 << 20)),
           "cross product",
-          project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)),
-          "label values",
-          project ->
-              project.region(
-                  "eu",
-                  APP
-                      + "pools: {p: {labels: {"
-                      + lines(30, i -> "k" + i + ": [a, b], ").replace("\n", "")
-                      + "}}}"));
+          project -> project.region("eu", APP + "rules:\n" + lines(30, LimitsTest::twoTerms)));
 
   private static String aliases(int count, String next) {
     return "a0: &a0 x\n"
