@@ -168,7 +168,7 @@ public record Pool(
         provenance);
   }
 
-  /** Whether its NodePool lists this under {@code taints}, so that a pod has to tolerate it. */
+  /** Whether its NodePool lists this as a lasting taint, so that a pod has to tolerate it. */
   public boolean isLastingToKarpenter(Taint taint) {
     return provenance.kind().isKarpenter()
         && provenance.lists(taint)
