@@ -168,6 +168,16 @@ final class Counterparts {
       return new Counterpart(
           Optional.of(pool), List.of(), Status.DESTROYED, destroyedBy.get(pool.name()), own);
     }
+    for (PoolDefinitions file : definitions.isEmpty() ? files : List.<PoolDefinitions>of()) {
+      // Its nodes may still be there, as the file has yet to be applied.
+      boolean ofItsSort =
+          own.isEmpty()
+              || file.pools().stream()
+                  .anyMatch(one -> own.get(0).labels().containsKey(one.poolLabel()));
+      if (ofItsSort && !forgotten.contains(pool.name()) && shouldHave(file, pool)) {
+        return new Counterpart(Optional.of(pool), List.of(), Status.ABSENT, file.file(), own);
+      }
+    }
     if (definitions.isEmpty()) {
       definitions =
           LivePool.groups(own, pool, keys).stream()
@@ -180,7 +190,7 @@ final class Counterparts {
               .toList();
     }
     if (definitions.isEmpty()) {
-      return withoutCounterpart(pool);
+      return withoutNodes(pool);
     }
     // One declared pool can stand only for those that have the same taints.
     Set<Taint> declaredTaints = Set.copyOf(keys.lasting(pool.open().taints()));
@@ -234,12 +244,7 @@ final class Counterparts {
         own);
   }
 
-  private Counterpart withoutCounterpart(RegionPool pool) {
-    for (PoolDefinitions file : files) {
-      if (!forgotten.contains(pool.name()) && shouldHave(file, pool)) {
-        return new Counterpart(Optional.of(pool), List.of(), Status.ABSENT, file.file(), List.of());
-      }
-    }
+  private Counterpart withoutNodes(RegionPool pool) {
     boolean empty = !nodes.isEmpty() && pool.declared().minNodes().orElse(0) > 0;
     return new Counterpart(
         Optional.of(pool),

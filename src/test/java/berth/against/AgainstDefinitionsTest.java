@@ -160,6 +160,12 @@ class AgainstDefinitionsTest {
   }
 
   @Test
+  void nodesThatAreStillThereDoNotHideARemoval() {
+    project.write("live", list(node("u", GKE + ": users, purpose: user", "", "")));
+    against(state(CORE), "--against", "live").isRefused("no-pool", "missing-pool");
+  }
+
+  @Test
   void filesAddUp() {
     project.write("more", state(USERS));
     against(state(CORE), "--against", "more", "--strict").succeeds();
