@@ -61,7 +61,7 @@ record ActualPool(Counterpart counterpart, Pool pool, Optional<FoundPool> found)
   private static Pool pool(String name, FoundPool found, Optional<Pool> declared, Position region) {
     List<Requirement> selector = new ArrayList<>();
     found.selectBy().stream()
-        .filter(found.labels()::containsKey)
+        .filter(label -> found.labels().containsKey(label))
         .forEach(
             key ->
                 selector.add(

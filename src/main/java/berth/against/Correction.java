@@ -93,9 +93,10 @@ final class Correction {
 
   /** What the policy should say. */
   FoundPool toDeclare() {
-    List<String> selectBy = declared.selectBy().stream().filter(labels::containsKey).toList();
+    List<String> selectBy =
+        declared.selectBy().stream().filter(label -> labels.containsKey(label)).toList();
     if (selectBy.isEmpty()) {
-      selectBy = found.selectBy().stream().filter(labels::containsKey).toList();
+      selectBy = found.selectBy().stream().filter(label -> labels.containsKey(label)).toList();
     }
     boolean byAll = selectBy.size() == labels.size();
     return new FoundPool(
@@ -125,7 +126,7 @@ final class Correction {
             && !(isNodePool() && found.size().instanceTypes().isEmpty());
     Unknowns open = new Unknowns(new TreeSet<>(unknown.labels()), unknown.taints());
     // Once the declared values stand in for them, only this still tells which labels are unknown.
-    all.keySet().stream().filter(found::hidesLabel).forEach(open.labels()::add);
+    all.keySet().stream().filter(found::hidesLabel).forEach(key -> open.labels().add(key));
     return new FoundPool(
         declared.name(),
         all,

@@ -297,14 +297,14 @@ final class Counterparts {
             Conventions.EKS_POOL,
             Conventions.GKE_POOL,
             Conventions.AKS_POOL)
-        .filter(pool.open().labels()::containsKey)
+        .filter(label -> pool.open().labels().containsKey(label))
         .findFirst();
   }
 
   /** The name of the node's pool in its cloud. */
   static Optional<String> cloudName(ClusterNode node) {
     return Conventions.POOL_LABELS.stream()
-        .map(node.labels()::get)
+        .map(label -> node.labels().get(label))
         .filter(Objects::nonNull)
         .findFirst();
   }

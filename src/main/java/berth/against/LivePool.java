@@ -106,7 +106,10 @@ final class LivePool {
     return new FoundPool(
         Counterparts.cloudName(first).orElse(declared.name()),
         labels,
-        Conventions.POOL_LABELS.stream().filter(labels::containsKey).limit(1).toList(),
+        Conventions.POOL_LABELS.stream()
+            .filter(label -> labels.containsKey(label))
+            .limit(1)
+            .toList(),
         taints,
         List.of(),
         all.stream().filter(keys::isGate).toList(),

@@ -24,7 +24,7 @@ final class Measurements {
     this.takenByNode = takenByNode;
     List<SortedMap<String, Long>> all =
         nodes.stream().map(node -> takenByNode.get(node.name())).filter(Objects::nonNull).toList();
-    all.stream().limit(1).forEach(takenEverywhere::putAll);
+    all.stream().limit(1).forEach(first -> takenEverywhere.putAll(first));
     all.forEach(
         taken ->
             takenEverywhere.replaceAll(

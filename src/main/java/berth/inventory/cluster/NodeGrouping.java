@@ -167,7 +167,7 @@ public final class NodeGrouping {
   }
 
   private List<String> selectedOn(ClusterNode node) {
-    return selected.stream().filter(node.labels()::containsKey).toList();
+    return selected.stream().filter(label -> node.labels().containsKey(label)).toList();
   }
 
   private List<Taint> commonTaints(List<ClusterNode> nodes) {
