@@ -168,6 +168,16 @@ final class Counterparts {
       return new Counterpart(
           Optional.of(pool), List.of(), Status.DESTROYED, destroyedBy.get(pool.name()), own);
     }
+    for (PoolDefinitions file : definitions.isEmpty() ? files : List.<PoolDefinitions>of()) {
+      // Its nodes may still be there, as the file has yet to be applied.
+      boolean ofItsSort =
+          own.isEmpty()
+              || file.pools().stream()
+                  .anyMatch(one -> own.get(0).labels().containsKey(one.poolLabel()));
+      if (ofItsSort && !forgotten.contains(pool.name()) && shouldHave(file, pool)) {
+        return new Counterpart(Optional.of(pool), List.of(), Status.ABSENT, file.file(), own);
+      }
+    }
     if (definitions.isEmpty()) {
       definitions =
           LivePool.groups(own, pool, keys).stream()
@@ -180,7 +190,7 @@ final class Counterparts {
               .toList();
     }
     if (definitions.isEmpty()) {
-      return withoutCounterpart(pool);
+      return withoutNodes(pool);
     }
     // One declared pool can stand only for those that have the same taints.
     Set<Taint> declaredTaints = Set.copyOf(keys.lasting(pool.open().taints()));
@@ -234,12 +244,7 @@ final class Counterparts {
         own);
   }
 
-  private Counterpart withoutCounterpart(RegionPool pool) {
-    for (PoolDefinitions file : files) {
-      if (!forgotten.contains(pool.name()) && shouldHave(file, pool)) {
-        return new Counterpart(Optional.of(pool), List.of(), Status.ABSENT, file.file(), List.of());
-      }
-    }
+  private Counterpart withoutNodes(RegionPool pool) {
     boolean empty = !nodes.isEmpty() && pool.declared().minNodes().orElse(0) > 0;
     return new Counterpart(
         Optional.of(pool),
@@ -292,14 +297,14 @@ final class Counterparts {
             Conventions.EKS_POOL,
             Conventions.GKE_POOL,
             Conventions.AKS_POOL)
-        .filter(pool.open().labels()::containsKey)
+        .filter(label -> pool.open().labels().containsKey(label))
         .findFirst();
   }
 
   /** The name of the node's pool in its cloud. */
   static Optional<String> cloudName(ClusterNode node) {
     return Conventions.POOL_LABELS.stream()
-        .map(node.labels()::get)
+        .map(label -> node.labels().get(label))
         .filter(Objects::nonNull)
         .findFirst();
   }
