@@ -7,6 +7,7 @@ import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
+import berth.diagnostic.NameIndex;
 import berth.diagnostic.Suggestions;
 import berth.model.policy.Glob;
 import berth.model.policy.Match;
@@ -25,6 +26,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What one region gives rules to act on. Fleets are uneven, so a rule is at fault only when it
@@ -38,7 +41,10 @@ public final class Usage {
 
   private final Set<Rule> chosePools = new HashSet<>();
   private final Gating gating;
-  private final Map<Aspect, Set<String>> names = new EnumMap<>(Aspect.class);
+  private final Map<Aspect, Map<String, List<Subject>>> byName = new EnumMap<>(Aspect.class);
+
+  /** For each list of regions that starts with this one, since many rules cover the same. */
+  private final Map<List<Usage>, Map<Aspect, NameIndex>> indexes = new HashMap<>();
 
   public Usage(List<Judged> workloads, Gating gating) {
     this.gating = gating;
@@ -54,16 +60,29 @@ public final class Usage {
     }
   }
 
-  private Set<String> namesOf(Aspect aspect) {
-    Set<String> known = names.get(aspect);
+  private Map<String, List<Subject>> byName(Aspect aspect) {
+    Map<String, List<Subject>> known = byName.get(aspect);
     if (known == null) {
-      known = new HashSet<>();
+      known = new HashMap<>();
       for (Subject subject : subjects) {
-        known.addAll(aspect.of(subject));
+        for (String name : aspect.of(subject)) {
+          known.computeIfAbsent(name, k -> new ArrayList<>()).add(subject);
+        }
       }
-      names.put(aspect, known);
+      byName.put(aspect, known);
     }
     return known;
+  }
+
+  private boolean hasAny(Match match) {
+    List<Glob> names = match.globs(Aspect.NAMES);
+    Stream<Subject> candidates =
+        names.isEmpty() || !names.stream().allMatch(Glob::isLiteral)
+            ? subjects.stream()
+            : names.stream()
+                .flatMap(
+                    name -> byName(Aspect.NAMES).getOrDefault(name.toString(), List.of()).stream());
+    return candidates.anyMatch(match::picks);
   }
 
   /** Checks a rule against all the regions that it covers. */
@@ -131,20 +150,23 @@ public final class Usage {
     String optional = " If the rule may match nothing, add `optional: true`.";
     String message = rule.title() + " matches no workload";
     for (Criterion criterion : rule.match().criteria()) {
-      Set<String> known = allNames(criterion.aspect(), regions);
-      if (!regions.isEmpty() && !Glob.anyMatches(criterion.globs(), new ArrayList<>(known))) {
+      NameIndex known = allNames(criterion.aspect(), regions);
+      if (!regions.isEmpty()
+          && criterion.globs().stream().noneMatch(glob -> isAmong(glob, known.names()))) {
         Glob glob = criterion.globs().get(0);
+        List<String> nearest = known.nearest(glob.toString());
         // Making a misspelt rule optional would hide that it places nothing.
-        boolean misspelt = Suggestions.likely(glob.toString(), known).isPresent();
+        boolean misspelt = Suggestions.likely(glob.toString(), nearest).isPresent();
         return Diagnostic.of(
             Code.UNMATCHED_RULE,
             glob.position(),
             message + ": nothing has `" + glob + "` among its " + criterion.aspect().field(),
-            nearest(glob, known) + (misspelt ? "" : optional));
+            hint(nearest) + (misspelt ? "" : optional));
       }
     }
     boolean excluded =
-        regions.stream().flatMap(region -> region.subjects.stream()).anyMatch(rule.match()::picks);
+        rule.exclude().isPresent()
+            && regions.stream().anyMatch(region -> region.hasAny(rule.match()));
     String why =
         regions.isEmpty()
             ? "Its policy covers no region."
@@ -155,8 +177,13 @@ public final class Usage {
     return Diagnostic.of(Code.UNMATCHED_RULE, rule.position(), message, why + optional);
   }
 
-  private static String nearest(Glob glob, Set<String> known) {
-    List<String> nearest = Suggestions.nearest(glob.toString(), known);
+  private static boolean isAmong(Glob glob, Set<String> names) {
+    return glob.isLiteral()
+        ? names.contains(glob.toString())
+        : names.stream().anyMatch(glob::matches);
+  }
+
+  private static String hint(List<String> nearest) {
     return nearest.isEmpty()
         ? "No workload has any."
         : "The nearest: `" + String.join("`, `", nearest) + "`.";
@@ -173,19 +200,21 @@ public final class Usage {
       for (Glob glob : criterion.globs()) {
         boolean known = !glob.isLiteral();
         for (int i = 0; i < regions.size() && !known; i++) {
-          known = regions.get(i).namesOf(aspect).contains(glob.toString());
+          known = regions.get(i).byName(aspect).containsKey(glob.toString());
         }
+        if (known) {
+          continue;
+        }
+        List<String> nearest = allNames(aspect, regions).nearest(glob.toString());
         // People name kinds and roles that they do not have yet, to be safe.
         boolean precaution = aspect == Aspect.KINDS || aspect == Aspect.ROLES;
-        if (!known
-            && (!precaution
-                || Suggestions.likely(glob.toString(), allNames(aspect, regions)).isPresent())) {
+        if (!precaution || Suggestions.likely(glob.toString(), nearest).isPresent()) {
           diagnostics.add(
               Diagnostic.of(
                   Code.UNMATCHED_NAME,
                   glob.position(),
                   "no workload has `" + glob + "` among its " + aspect.field(),
-                  nearest(glob, allNames(aspect, regions))));
+                  hint(nearest)));
         }
       }
     }
@@ -194,7 +223,7 @@ public final class Usage {
   private static void checkPoolNames(Rule rule, List<Usage> regions, Diagnostics diagnostics) {
     List<RegionPool> pools = new ArrayList<>();
     regions.forEach(region -> pools.addAll(region.gating.pools()));
-    List<String> names = pools.stream().map(RegionPool::name).toList();
+    Set<String> names = pools.stream().map(RegionPool::name).collect(Collectors.toSet());
     List<Rule> forms =
         regions.stream()
             .flatMap(region -> region.applied.getOrDefault(rule, Set.of()).stream())
@@ -203,18 +232,26 @@ public final class Usage {
     for (int i = 0; i < rule.pools().size() && !pools.isEmpty(); i++) {
       int index = i;
       List<Glob> globs = forms.stream().map(form -> form.pools().get(index)).toList();
-      if (!Glob.anyMatches(globs, names)) {
+      if (globs.stream().noneMatch(glob -> isAmong(glob, names))) {
         diagnostics.add(PoolChoice.unknown(forms.get(0), globs.get(0), pools));
       }
     }
   }
 
-  private static Set<String> allNames(Aspect aspect, List<Usage> regions) {
-    if (regions.size() == 1) {
-      return regions.get(0).namesOf(aspect);
+  private static NameIndex allNames(Aspect aspect, List<Usage> regions) {
+    if (regions.isEmpty()) {
+      return new NameIndex(Set.of());
     }
-    Set<String> all = new HashSet<>();
-    regions.forEach(region -> all.addAll(region.namesOf(aspect)));
-    return all;
+    return regions
+        .get(0)
+        .indexes
+        .computeIfAbsent(regions, k -> new EnumMap<>(Aspect.class))
+        .computeIfAbsent(
+            aspect,
+            k -> {
+              Set<String> all = new HashSet<>();
+              regions.forEach(region -> all.addAll(region.byName(aspect).keySet()));
+              return new NameIndex(all);
+            });
   }
 }

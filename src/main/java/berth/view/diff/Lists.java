@@ -1,6 +1,7 @@
 package berth.view.diff;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,8 @@ final class Lists {
   private Lists() {}
 
   static <T> List<T> minus(Collection<T> all, Collection<T> unwanted) {
-    return all.stream().filter(item -> !unwanted.contains(item)).toList();
+    Set<T> dropped = new HashSet<>(unwanted);
+    return all.stream().filter(item -> !dropped.contains(item)).toList();
   }
 
   /** In the order of the new keys, then those that are gone. */

@@ -15,12 +15,14 @@ import berth.model.scheduling.Verdict;
 import berth.view.diff.Change.Status;
 import berth.view.diff.Rollout.Effect;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares the two plans of one region. */
@@ -109,6 +111,8 @@ final class RegionChanges {
     }
     if (after.isPresent()) {
       Map<List<Object>, Deployed> old = before.orElse(Map.of());
+      Set<String> oldLabels = labels(old);
+      Set<String> newLabels = labels(after.get());
       List<Change.SeatChange> seating = new ArrayList<>();
       Lists.pair(
           old,
@@ -116,8 +120,8 @@ final class RegionChanges {
           (key, was, is) -> {
             String name =
                 is.isEmpty()
-                    ? name(was.orElseThrow(), after.get().values())
-                    : was.isEmpty() ? name(is.get(), old.values()) : is.get().label();
+                    ? name(was.orElseThrow(), newLabels)
+                    : was.isEmpty() ? name(is.get(), oldLabels) : is.get().label();
             compareWorkload(app, name, was, is);
             if (was.isPresent() && is.isPresent()) {
               checkAgent(was.get(), is.get());
@@ -130,9 +134,13 @@ final class RegionChanges {
     }
   }
 
+  private static Set<String> labels(Map<List<Object>, Deployed> workloads) {
+    return workloads.values().stream().map(Deployed::label).collect(Collectors.toSet());
+  }
+
   /** One that changes its namespace is another object under the same name. */
-  private static String name(Deployed one, Collection<Deployed> otherRevision) {
-    return otherRevision.stream().anyMatch(other -> other.label().equals(one.label()))
+  private static String name(Deployed one, Set<String> otherRevision) {
+    return otherRevision.contains(one.label())
         ? one.id() + "@" + one.id().namespaceOrDefault()
         : one.label();
   }
@@ -162,7 +170,7 @@ final class RegionChanges {
       return;
     }
     List<String> lost = after.poolsWhere(verdict -> !verdict.mayRun());
-    lost.retainAll(before.poolsWhere(Verdict::mayRun));
+    lost.retainAll(new HashSet<>(before.poolsWhere(Verdict::mayRun)));
     if (!lost.isEmpty()) {
       changes.add(new Change.AgentLeaves(after.app().name(), after.label(), lost));
     }
