@@ -5,8 +5,12 @@ import berth.pipeline.Build;
 import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.pipeline.SharedRenders;
+import berth.view.FleetPage;
+import berth.view.RegionResult;
+import berth.view.Report;
 import berth.work.Parallel;
 import java.util.List;
+import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -49,8 +53,13 @@ final class DiffCommand implements Command {
     Baseline before = sides.second();
     Diagnostics diagnostics = new Diagnostics();
     diagnostics.addAll(now.diagnostics());
-    diagnostics.failOnErrors();
+    Supplier<List<RegionResult>> results =
+        () -> now.plan().regions().stream().map(RegionResult::of).toList();
+    if (diagnostics.hasErrors()) {
+      return new Outcome(new FleetPage(Report.NONE, project, now, results), diagnostics.list());
+    }
     before.requireRegions(project, now);
-    return new Outcome(before.diffTo(now.plan()), now.diagnostics());
+    return new Outcome(
+        new FleetPage(before.diffTo(now.plan()), project, now, results), now.diagnostics());
   }
 }

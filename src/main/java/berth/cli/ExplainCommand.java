@@ -11,15 +11,21 @@ import berth.pipeline.Build;
 import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.view.Explanation;
+import berth.view.FleetPage;
 import berth.view.Matrix;
+import berth.view.RegionResult;
 import berth.view.Report;
+import berth.view.WorkloadResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 final class ExplainCommand implements Command {
+  private static final int USUAL_WIDTH = 120;
+
   @Override
   public String name() {
     return "explain";
@@ -49,23 +55,28 @@ final class ExplainCommand implements Command {
     String region = arguments.matchedPositionalValue(0, "");
     String app = arguments.matchedPositionalValue(1, "");
     String workload = arguments.matchedPositionalValue(2, "");
+    Project asked = region.isEmpty() ? project : project.withRegions(Set.of(region));
     // Errors are what people most want explained, so they do not stop it.
-    Build build =
-        Pipeline.despiteErrors(region.isEmpty() ? project : project.withRegions(Set.of(region)));
-    List<RegionPlan> regions = build.plan().regions();
+    Build build = Pipeline.despiteErrors(asked);
+    List<RegionResult> results =
+        build.plan().regions().stream()
+            .map(
+                plan ->
+                    RegionResult.of(plan, app.isEmpty() ? plan.apps() : List.of(app(plan, app))))
+            .toList();
+    OptionalInt columns = Console.columns(project.environment());
     Report report;
-    if (regions.isEmpty()) {
+    if (results.isEmpty()) {
       report = Report.NONE;
-    } else if (app.isEmpty()) {
-      report = new Matrix(regions, all -> true);
+    } else if (workload.isEmpty()) {
+      report = new Matrix(results, columns.orElse(USUAL_WIDTH));
     } else {
-      AppPlan chosen = app(regions.get(0), app);
+      // In a pipe, whole lines serve grep better.
       report =
-          workload.isEmpty()
-              ? new Matrix(regions, one -> one.name().equals(app))
-              : explanation(regions.get(0), chosen, workload);
+          new Explanation(
+              workload(results.get(0), app, workload), columns.orElse(Integer.MAX_VALUE));
     }
-    return new Outcome(report, build.diagnostics());
+    return new Outcome(new FleetPage(report, asked, build, () -> results), build.diagnostics());
   }
 
   private static AppPlan app(RegionPlan region, String name) {
@@ -79,12 +90,12 @@ final class ExplainCommand implements Command {
     return region.apps().get(names.indexOf(name));
   }
 
-  private static Report explanation(RegionPlan region, AppPlan app, String wanted) {
-    List<String> labels = app.labels();
+  private static WorkloadResult workload(RegionResult region, String app, String wanted) {
+    List<String> labels = region.workloads().stream().map(WorkloadResult::label).toList();
     List<String> exact = new ArrayList<>();
     List<String> loose = new ArrayList<>();
     for (int i = 0; i < labels.size(); i++) {
-      WorkloadId id = app.workloads().get(i).placed().workload().id();
+      WorkloadId id = region.workloads().get(i).placed().workload().id();
       String withoutKind = id.names().get(id.names().size() - 1);
       if (labels.get(i).equalsIgnoreCase(wanted)
           || id.toString().equalsIgnoreCase(wanted)
@@ -101,7 +112,7 @@ final class ExplainCommand implements Command {
       throw new Failure(
           Code.USAGE,
           "app "
-              + app.name()
+              + app
               + " has "
               + (found.isEmpty() ? "no workload" : "several workloads")
               + " `"
@@ -113,6 +124,6 @@ final class ExplainCommand implements Command {
                   + Words.some(found.isEmpty() ? Suggestions.nearest(wanted, labels) : found, 20)
                   + ".");
     }
-    return new Explanation(region, found.get(0), app.workloads().get(labels.indexOf(found.get(0))));
+    return region.workloads().get(labels.indexOf(found.get(0)));
   }
 }

@@ -38,7 +38,7 @@ public final class DiagnosticData {
     return all;
   }
 
-  private static Map<String, Object> fields(Diagnostic one) {
+  static Map<String, Object> fields(Diagnostic one) {
     Map<String, Object> fields =
         Nodes.map("severity", severity(one), "code", one.code().id(), "message", one.headline());
     List<Object> notes = new ArrayList<>();

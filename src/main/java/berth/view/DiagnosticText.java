@@ -81,6 +81,13 @@ public final class DiagnosticText {
     return "also at " + Words.some(places.stream().map(Position::toString).toList(), MOST_PLACES);
   }
 
+  /** The line with a mark under the position; empty if it may not be shown. */
+  static String excerpt(Position position, Excerpts excerpts) {
+    StringBuilder text = new StringBuilder();
+    appendLine(text, position, excerpts, Style.PLAIN);
+    return text.toString();
+  }
+
   private static void appendLine(
       StringBuilder text, Position position, Excerpts excerpts, Style style) {
     Optional<String> source = excerpts.at(position);

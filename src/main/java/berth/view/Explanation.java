@@ -1,147 +1,111 @@
 package berth.view;
 
-import berth.compile.Plan.RegionPlan;
-import berth.compile.check.Judged;
-import berth.compile.check.capacity.Capacity;
 import berth.compile.check.capacity.Seats;
-import berth.compile.resolve.Decision;
-import berth.compile.resolve.Decision.Outcome;
 import berth.compile.resolve.Placed;
-import berth.compile.resolve.RegionPool;
-import berth.diagnostic.Words;
 import berth.model.scheduling.Placement;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.SourcedSetting;
 import berth.model.scheduling.Toleration;
-import berth.model.scheduling.Verdict;
 import berth.model.workload.WorkloadId;
 import berth.view.Table.Cell;
+import berth.view.WorkloadResult.Answer;
+import berth.view.WorkloadResult.Value;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
-/** For one workload: where each of its values comes from, and what each pool says to it. */
-public record Explanation(RegionPlan region, String label, Judged judged) implements Report {
+/**
+ * For one workload: where each of its values comes from, and what each pool says to it.
+ *
+ * @param width the most characters in a line of text
+ */
+public record Explanation(WorkloadResult workload, int width) implements Report {
   @Override
   public String text(Style style) {
-    StringBuilder text = new StringBuilder(style.bold(Words.printable(title()))).append('\n');
+    StringBuilder text = new StringBuilder(Wrap.lines("", title(), width, style::bold));
     for (Field field : Field.values()) {
-      Table table = new Table();
-      for (Decision decision : decisions(field)) {
-        String value = (inEffect(decision) ? "  " : "  not ") + decision.given().setting();
-        table.add(
-            List.of(
-                inEffect(decision) ? Cell.plain(value) : new Cell(value, style::dim),
-                new Cell(origin(decision) + "  " + decision.given().position(), style::dim)));
-      }
-      if (!decisions(field).isEmpty()) {
-        text.append('\n').append(field).append('\n').append(table);
-      }
-      if (field == Field.REQUIRED_AFFINITY
-          && decisions(field).stream().filter(Explanation::inEffect).count() > 1) {
-        text.append("  together: ")
-            .append(Words.printable(judged.placed().placement().required().toString()))
-            .append('\n');
+      text.append(section(field.toString(), values(field, style)));
+      if (field == Field.REQUIRED_AFFINITY) {
+        workload
+            .joinedAffinity()
+            .ifPresent(
+                all -> text.append(Wrap.lines("  ", "together: " + all, width, line -> line)));
       }
     }
-    Table pools = new Table();
-    for (int i = 0; i < judged.verdicts().size(); i++) {
-      Verdict verdict = judged.verdicts().get(i);
-      pools.add(
-          List.of(
-              Cell.plain("  " + pool(i).name()),
-              Matrix.cell(verdict.fit(), style),
-              Cell.plain(reason(i))));
+    text.append(
+        workload.answers().isEmpty()
+            ? "\n" + Wrap.lines("", whyNotJudged(), width, line -> line)
+            : section("pools", pools(style)));
+    Map<String, Seats> seats = workload.seats();
+    if (seats.isEmpty()) {
+      return text.toString();
     }
-    text.append(judged.verdicts().isEmpty() ? "\n" + whyNotJudged() + "\n" : "\npools\n" + pools);
-    Capacity capacity = new Capacity(region.judged());
     Table requests = new Table();
-    Map<String, Long> amounts = capacity.requests(judged).orElseGet(TreeMap::new);
-    amounts.forEach(
-        (name, amount) ->
-            requests.add(
-                List.of(Cell.plain("  " + name), Cell.plain(Quantities.format(name, amount)))));
-    Map<String, Seats> seats = capacity.seats(judged);
-    text.append(amounts.isEmpty() || seats.isEmpty() ? "" : "\nrequests\n" + requests);
+    workload
+        .requests()
+        .orElseGet(TreeMap::new)
+        .forEach(
+            (name, amount) ->
+                requests.add(
+                    List.of(Cell.plain("  " + name), Cell.plain(Quantities.format(name, amount)))));
     Table counts = new Table();
     seats.forEach(
         (pool, count) ->
             counts.add(List.of(Cell.plain("  " + pool), Cell.plain(count.toString()))));
-    return text.append(seats.isEmpty() ? "" : "\nseats\n" + counts).toString();
+    return text + section("requests", requests) + section("seats", counts);
+  }
+
+  private String section(String heading, Table table) {
+    String rows = table.within(width);
+    return rows.isEmpty() ? "" : "\n" + heading + "\n" + rows;
+  }
+
+  private Table values(Field field, Style style) {
+    Table table = new Table();
+    for (Value value : workload.values(field)) {
+      SourcedSetting given = value.given();
+      String why = value.inEffect() ? "" : ": " + value.whySetAside();
+      table.add(
+          List.of(
+              value.inEffect()
+                  ? Cell.plain("  " + given.setting())
+                  : new Cell("  not " + given.setting(), style::dim),
+              new Cell("from " + value.source() + why + "  " + given.position(), style::dim)));
+    }
+    return table;
+  }
+
+  private Table pools(Style style) {
+    Table pools = new Table();
+    for (Answer answer : workload.answers()) {
+      pools.add(
+          List.of(
+              Cell.plain("  " + answer.pool().name()),
+              Matrix.cell(answer.verdict().fit(), style),
+              Cell.plain(answer.reason())));
+    }
+    return pools;
   }
 
   private String title() {
-    List<String> roles = judged.placed().platformRole().roles();
-    return label
+    List<String> roles = workload.placed().platformRole().roles();
+    return workload.label()
         + " of app "
-        + judged.placed().app()
+        + workload.app()
         + " in "
-        + region.name()
+        + workload.region()
         + (roles.isEmpty() ? "" : " (roles: " + String.join(", ", roles) + ")");
   }
 
   private String whyNotJudged() {
     return "Placement was not checked: "
-        + (region.gating().pools().isEmpty()
+        + (workload.status() == WorkloadResult.Status.UNCHECKED
             ? "the region declares no pools."
             : "berth cannot see these pods.");
-  }
-
-  private RegionPool pool(int index) {
-    return region.gating().pools().get(index);
-  }
-
-  private String reason(int index) {
-    Verdict verdict = judged.verdicts().get(index);
-    boolean waits = pool(index).isGated() && verdict.mayRun() && !passesGate(pool(index));
-    return verdict.reason() + (waits ? ", once the gate has opened" : "");
-  }
-
-  private boolean passesGate(RegionPool pool) {
-    List<Toleration> tolerations = judged.placed().placement().tolerations();
-    return pool.gateTaints().stream()
-        .allMatch(taint -> tolerations.stream().anyMatch(one -> one.tolerates(taint)));
-  }
-
-  private List<Decision> decisions(Field field) {
-    return judged.placed().decisions().stream()
-        .filter(decision -> decision.given().setting().field() == field)
-        .toList();
-  }
-
-  private static boolean inEffect(Decision decision) {
-    return decision.outcome() == Outcome.KEPT || decision.outcome() == Outcome.ADDED;
-  }
-
-  private Optional<String> route(Decision decision) {
-    Placed placed = judged.placed();
-    return region.apps().stream()
-        .filter(app -> app.name().equals(placed.app()) && decision.outcome() == Outcome.ADDED)
-        .flatMap(app -> app.routeOf(placed.workload(), decision.given().setting()).stream())
-        .findFirst();
-  }
-
-  private String source(Decision decision) {
-    return decision.given().origin()
-        + route(decision).map(route -> ", through " + route).orElse("");
-  }
-
-  private String origin(Decision decision) {
-    return "from "
-        + source(decision)
-        + switch (decision.outcome()) {
-          case KEPT, ADDED -> "";
-          case REDUNDANT -> ": it has that already";
-          case OVERRIDDEN -> ": overridden";
-          case OUTRANKED -> ": a higher priority wins";
-          case YIELDED -> ": the profile's choice wins";
-          case WITHHELD -> ": `accept` leaves the workload as it is";
-        };
   }
 
   @Override
@@ -149,32 +113,32 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
     StringBuilder text = new StringBuilder("### " + Markdown.code(title()) + "\n\n");
     text.append(Markdown.header(List.of("Field", "Value", "Outcome", "From", "Line")));
     for (Field field : Field.values()) {
-      for (Decision decision : decisions(field)) {
-        SourcedSetting given = decision.given();
+      for (Value value : workload.values(field)) {
+        SourcedSetting given = value.given();
         text.append(
             Markdown.row(
                 List.of(
                     field.toString(),
                     Markdown.code(given.setting().toString()),
-                    decision.outcome().id(),
-                    Markdown.code(source(decision)),
+                    value.outcome().id(),
+                    Markdown.code(value.source()),
                     Markdown.code(given.position().toString()))));
       }
     }
     text.append('\n')
         .append(
-            judged.verdicts().isEmpty()
+            workload.answers().isEmpty()
                 ? whyNotJudged() + "\n"
                 : Markdown.header(List.of("Pool", "Verdict", "Why")));
-    for (int i = 0; i < judged.verdicts().size(); i++) {
+    for (Answer answer : workload.answers()) {
       text.append(
           Markdown.row(
               List.of(
-                  Markdown.code(pool(i).name()),
-                  judged.verdicts().get(i).fit().id(),
-                  Markdown.code(reason(i)))));
+                  Markdown.code(answer.pool().name()),
+                  answer.verdict().fit().id(),
+                  Markdown.code(answer.reason()))));
     }
-    Map<String, Seats> seats = new Capacity(region.judged()).seats(judged);
+    Map<String, Seats> seats = workload.seats();
     text.append(
         seats.isEmpty() ? "" : "\n" + Markdown.header(List.of("Pool", "Seats", "Limited by")));
     seats.forEach(
@@ -189,48 +153,51 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
   @Override
   public Map<String, Object> json() {
     List<Object> values = new ArrayList<>();
-    for (Decision decision : judged.placed().decisions()) {
-      SourcedSetting given = decision.given();
-      Map<String, Object> value =
+    for (Value value : workload.values()) {
+      SourcedSetting given = value.given();
+      Map<String, Object> fields =
           Nodes.map(
               "field",
               given.setting().field().toString(),
               "value",
               given.setting().toString(),
               "outcome",
-              decision.outcome().id(),
+              value.outcome().id(),
               "from",
               given.origin());
-      route(decision).ifPresent(route -> value.put("through", route));
-      values.add(DiagnosticData.placed(value, given.position()));
+      value.route().ifPresent(route -> fields.put("through", route));
+      values.add(DiagnosticData.placed(fields, given.position()));
     }
     Map<String, Object> reasons = Nodes.map();
-    for (int i = 0; i < judged.verdicts().size(); i++) {
-      reasons.put(pool(i).name(), reason(i));
-    }
-    Map<String, Object> workload = outline(region, label, judged, new Capacity(region.judged()));
-    workload.putAll(Nodes.map("reasons", reasons, "values", values));
-    return Nodes.map("region", region.name(), "workload", workload);
+    workload.answers().forEach(answer -> reasons.put(answer.pool().name(), answer.reason()));
+    Map<String, Object> outline = outline(workload);
+    outline.putAll(Nodes.map("reasons", reasons, "values", values));
+    return Nodes.map("region", workload.region(), "workload", outline);
+  }
+
+  @Override
+  public Map<String, Object> page() {
+    return Map.of(
+        "start",
+        Nodes.map(
+            "region", workload.region(), "app", workload.app(), "workload", workload.label()));
   }
 
   /** A workload's final placement, verdicts and seats, as JSON. */
-  static Map<String, Object> outline(
-      RegionPlan region, String label, Judged judged, Capacity capacity) {
-    Placed placed = judged.placed();
+  static Map<String, Object> outline(WorkloadResult workload) {
+    Placed placed = workload.placed();
     WorkloadId id = placed.workload().id();
     Placement placement = placed.placement();
     Map<String, Object> verdicts = Nodes.map();
-    for (int i = 0; i < judged.verdicts().size(); i++) {
-      verdicts.put(region.gating().pools().get(i).name(), judged.verdicts().get(i).fit().id());
-    }
+    workload.answers().forEach(one -> verdicts.put(one.pool().name(), one.verdict().fit().id()));
     Map<String, Object> counts = Nodes.map();
-    capacity.seats(judged).forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
+    workload.seats().forEach((pool, count) -> counts.put(pool, SeatData.of(count)));
     Map<String, Object> outline =
         Nodes.map(
             "app",
             placed.app(),
             "workload",
-            label,
+            workload.label(),
             "kind",
             id.kind(),
             "namespace",
@@ -253,8 +220,8 @@ public record Explanation(RegionPlan region, String label, Judged judged) implem
             verdicts,
             "seats",
             counts);
-    capacity
-        .requests(judged)
+    workload
+        .requests()
         .ifPresent(requests -> outline.put("requests", SeatData.quantities(requests)));
     return outline;
   }

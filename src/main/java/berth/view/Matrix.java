@@ -1,96 +1,93 @@
 package berth.view;
 
-import berth.compile.Plan.AppPlan;
 import berth.compile.Plan.RegionPlan;
-import berth.compile.check.Judged;
-import berth.compile.check.capacity.Capacity;
 import berth.compile.check.capacity.Seats;
 import berth.compile.resolve.RegionPool;
 import berth.model.scheduling.Taint;
-import berth.model.scheduling.Verdict;
 import berth.model.scheduling.Verdict.Fit;
 import berth.view.Table.Cell;
+import berth.view.WorkloadResult.Answer;
 import berth.yaml.Nodes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
-/** Which pools admit which workloads, region by region. */
-public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) implements Report {
-  private static final String UNSEEN = "?";
+/**
+ * Which pools admit which workloads, region by region.
+ *
+ * @param width the most characters in a line of text
+ */
+public record Matrix(List<RegionResult> regions, int width) implements Report {
+  static final String UNSEEN = "?";
 
   @Override
   public String text(Style style) {
     List<String> blocks = new ArrayList<>();
-    for (RegionPlan region : regions) {
-      List<RegionPool> pools = region.gating().pools();
-      Table table = new Table();
-      List<Cell> header = new ArrayList<>(List.of(new Cell(region.name(), style::bold)));
-      pools.forEach(pool -> header.add(new Cell(heading(pool), style::bold)));
-      table.add(header);
-      Capacity capacity = new Capacity(region.judged());
-      for (AppPlan app : apps(region)) {
-        table.add(List.of(new Cell("  " + app.name(), style::bold)));
-        List<String> labels = app.labels();
-        for (int i = 0; i < labels.size(); i++) {
-          table.add(row("    " + labels.get(i), app.workloads().get(i), pools, capacity, style));
-        }
-      }
-      blocks.add(
-          table
-              + String.join(
-                  "", legend(region).stream().map(line -> style.dim(line) + "\n").toList()));
+    for (RegionResult region : regions) {
+      Table table = table(region, style);
+      boolean fits = table.width() <= width;
+      StringBuilder block =
+          new StringBuilder(fits ? table.toString() : new PoolLists(region, style, width).text());
+      legend(region, !fits).forEach(line -> block.append(Wrap.lines("", line, width, style::dim)));
+      blocks.add(block.toString());
     }
     return String.join("\n", blocks);
   }
 
-  private static List<Cell> row(
-      String label, Judged judged, List<RegionPool> pools, Capacity capacity, Style style) {
-    boolean stranded =
-        !judged.verdicts().isEmpty() && judged.verdicts().stream().noneMatch(Verdict::mayRun);
-    List<Cell> row =
-        new ArrayList<>(List.of(stranded ? new Cell(label, style::red) : Cell.plain(label)));
-    Map<String, Seats> seats = shownSeats(judged, capacity);
-    for (int i = 0; i < pools.size(); i++) {
-      row.add(
-          judged.verdicts().isEmpty()
-              ? new Cell(UNSEEN, style::yellow)
-              : withSeats(
-                  cell(judged.verdicts().get(i).fit(), style),
-                  seats.get(pools.get(i).name()),
-                  style));
+  private static Table table(RegionResult region, Style style) {
+    Table table = new Table();
+    List<Cell> header = new ArrayList<>(List.of(new Cell(region.name(), style::bold)));
+    region.pools().forEach(pool -> header.add(new Cell(heading(pool), style::bold)));
+    table.add(header);
+    region
+        .byApp()
+        .forEach(
+            (app, workloads) -> {
+              table.add(List.of(new Cell("  " + app, style::bold)));
+              for (WorkloadResult workload : workloads) {
+                boolean stranded = workload.isRefusedByAll();
+                String label = "    " + workload.label();
+                List<Cell> row = new ArrayList<>(cells(region, workload, style));
+                row.add(0, stranded ? new Cell(label, style::red) : Cell.plain(label));
+                if (stranded) {
+                  row.add(new Cell("no pool", style::red));
+                }
+                table.add(row);
+              }
+            });
+    return table;
+  }
+
+  private static List<Cell> cells(RegionResult region, WorkloadResult workload, Style style) {
+    if (region.pools().isEmpty()) {
+      return List.of(Cell.plain(changes(workload)));
     }
-    if (stranded) {
-      row.add(new Cell("no pool", style::red));
-    }
-    if (pools.isEmpty()) {
-      row.add(Cell.plain(changes(judged)));
-    }
-    return row;
+    return workload.answers().isEmpty()
+        ? Collections.nCopies(region.pools().size(), new Cell(UNSEEN, style::yellow))
+        : workload.answers().stream().map(answer -> cell(workload, answer, style)).toList();
   }
 
   /** A DaemonSet's one seat goes without saying, and a bound alone says too little. */
-  private static Map<String, Seats> shownSeats(Judged judged, Capacity capacity) {
-    Map<String, Seats> seats = capacity.seats(judged);
-    seats
-        .values()
-        .removeIf(
-            one ->
-                one.perNode().isEmpty()
-                    || (judged.placed().workload().isDaemon() && one.perNodeAtMost() > 0));
-    return seats;
+  private static Optional<Seats> shownSeats(WorkloadResult workload, Answer answer) {
+    boolean daemon = workload.placed().workload().isDaemon();
+    return answer
+        .seats()
+        .filter(seats -> seats.perNode().isPresent() && !(daemon && seats.perNodeAtMost() > 0));
   }
 
-  private static Cell withSeats(Cell verdict, @Nullable Seats seats, Style style) {
-    if (seats == null) {
+  static Cell cell(WorkloadResult workload, Answer answer, Style style) {
+    Cell verdict = cell(answer.verdict().fit(), style);
+    Optional<Seats> seats = shownSeats(workload, answer);
+    if (seats.isEmpty()) {
       return verdict;
     }
-    long least = seats.perNode().orElseThrow();
-    long most = seats.perNodeAtMost();
+    long least = seats.get().perNode().orElseThrow();
+    long most = seats.get().perNodeAtMost();
     String text = verdict.text() + " (" + least + (least == most ? "" : "-" + most) + ")";
     return new Cell(text, most == 0 ? style::red : verdict.paint());
   }
@@ -104,9 +101,9 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     };
   }
 
-  private static String changes(Judged judged) {
+  static String changes(WorkloadResult workload) {
     List<String> changes =
-        judged.placed().changes().stream().map(change -> change.setting().describe()).toList();
+        workload.placed().changes().stream().map(change -> change.setting().describe()).toList();
     return changes.isEmpty() ? "unchanged" : "+ " + String.join(", ", changes);
   }
 
@@ -114,25 +111,19 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     return pool.name() + (pool.isGated() ? "*" : "");
   }
 
-  private List<String> legend(RegionPlan region) {
-    List<String> lines = new ArrayList<>();
-    if (region.gating().pools().isEmpty()) {
+  private static List<String> legend(RegionResult region, boolean folded) {
+    if (region.pools().isEmpty()) {
       return List.of("Placement was not checked: the region declares no pools.");
     }
-    for (RegionPool pool : region.gating().pools()) {
-      for (Taint taint : pool.gateTaints()) {
-        lines.add("* " + pool.name() + " is gated. Its startup taint: " + taint);
-      }
-    }
+    List<String> lines = gates(region, folded);
     Set<Fit> fits = EnumSet.noneOf(Fit.class);
     boolean unseen = false;
     boolean seated = false;
-    Capacity capacity = new Capacity(region.judged());
-    for (AppPlan app : apps(region)) {
-      for (Judged judged : app.workloads()) {
-        unseen |= judged.verdicts().isEmpty();
-        seated = seated || !shownSeats(judged, capacity).isEmpty();
-        judged.verdicts().forEach(verdict -> fits.add(verdict.fit()));
+    for (WorkloadResult workload : region.workloads()) {
+      unseen |= workload.answers().isEmpty();
+      for (Answer answer : workload.answers()) {
+        seated |= shownSeats(workload, answer).isPresent();
+        fits.add(answer.verdict().fit());
       }
     }
     if (fits.contains(Fit.PARTLY)) {
@@ -150,32 +141,47 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
     return lines;
   }
 
-  private List<AppPlan> apps(RegionPlan region) {
-    return region.apps().stream().filter(shown).toList();
+  /** Folded, the pools with the same taint share a line. */
+  private static List<String> gates(RegionResult region, boolean folded) {
+    List<String> lines = new ArrayList<>();
+    Map<Taint, List<String>> byTaint = new LinkedHashMap<>();
+    for (RegionPool pool : region.pools()) {
+      for (Taint taint : pool.gateTaints()) {
+        if (folded) {
+          byTaint.computeIfAbsent(taint, k -> new ArrayList<>()).add(pool.name());
+        } else {
+          lines.add(gate(List.of(pool.name()), taint));
+        }
+      }
+    }
+    byTaint.forEach((taint, pools) -> lines.add(gate(pools, taint)));
+    return lines;
+  }
+
+  private static String gate(List<String> pools, Taint taint) {
+    String are = pools.size() == 1 ? " is gated. Its" : " are gated. Their";
+    return "* " + String.join(", ", pools) + are + " startup taint: " + taint;
   }
 
   @Override
   public String markdown() {
     StringBuilder text = new StringBuilder();
-    for (RegionPlan region : regions) {
-      List<RegionPool> pools = region.gating().pools();
+    for (RegionResult region : regions) {
+      List<RegionPool> pools = region.pools();
       List<String> header = new ArrayList<>(List.of("App", "Workload"));
       pools.forEach(pool -> header.add(Markdown.code(heading(pool))));
       header.addAll(pools.isEmpty() ? List.of("Changes") : List.of());
       text.append("### ").append(region.name()).append("\n\n").append(Markdown.header(header));
-      Capacity capacity = new Capacity(region.judged());
-      for (AppPlan app : apps(region)) {
-        List<String> labels = app.labels();
-        for (int i = 0; i < labels.size(); i++) {
-          List<String> cells = new ArrayList<>(List.of(app.name(), Markdown.code(labels.get(i))));
-          List<Cell> row = row("", app.workloads().get(i), pools, capacity, Style.PLAIN);
-          for (Cell cell : row.subList(1, header.size() - 1)) {
-            cells.add(pools.isEmpty() ? Markdown.code(cell.text()) : cell.text());
-          }
-          text.append(Markdown.row(cells));
+      for (WorkloadResult workload : region.workloads()) {
+        List<String> row =
+            new ArrayList<>(List.of(workload.app(), Markdown.code(workload.label())));
+        for (Cell cell : cells(region, workload, Style.PLAIN)) {
+          row.add(pools.isEmpty() ? Markdown.code(cell.text()) : cell.text());
         }
+        text.append(Markdown.row(row));
       }
-      legend(region).forEach(line -> text.append('\n').append(Markdown.code(line)).append('\n'));
+      legend(region, false)
+          .forEach(line -> text.append('\n').append(Markdown.code(line)).append('\n'));
       text.append('\n');
     }
     return text.toString();
@@ -184,18 +190,11 @@ public record Matrix(List<RegionPlan> regions, Predicate<AppPlan> shown) impleme
   @Override
   public Map<String, Object> json() {
     List<Object> all = new ArrayList<>();
-    for (RegionPlan region : regions) {
-      List<Object> workloads = new ArrayList<>();
-      Capacity capacity = new Capacity(region.judged());
-      for (AppPlan app : apps(region)) {
-        List<String> labels = app.labels();
-        for (int i = 0; i < labels.size(); i++) {
-          workloads.add(
-              Explanation.outline(region, labels.get(i), app.workloads().get(i), capacity));
-        }
-      }
+    for (RegionResult region : regions) {
+      List<?> workloads = region.workloads().stream().map(Explanation::outline).toList();
       all.add(
-          Nodes.map("name", region.name(), "pools", poolsAsJson(region), "workloads", workloads));
+          Nodes.map(
+              "name", region.name(), "pools", poolsAsJson(region.plan()), "workloads", workloads));
     }
     return Nodes.map("regions", all);
   }

@@ -26,4 +26,9 @@ public interface Report {
   default String markdown() {
     return text(Style.PLAIN);
   }
+
+  /** The fields that it adds to the data of the HTML page. */
+  default Map<String, Object> page() {
+    return Map.of();
+  }
 }

@@ -2,7 +2,9 @@ package berth.view;
 
 import berth.diagnostic.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Columns that line up in a terminal, whatever colour their cells have. */
@@ -29,6 +31,42 @@ final class Table {
       }
       widths.set(i, Math.max(widths.get(i), row.get(i).text().length()));
     }
+  }
+
+  /** That of its longest line. */
+  int width() {
+    int widest = 0;
+    for (List<Cell> row : rows) {
+      int width = row.get(row.size() - 1).text().length();
+      for (int i = 0; i < row.size() - 1; i++) {
+        width += widths.get(i) + 2;
+      }
+      widest = Math.max(widest, width);
+    }
+    return widest;
+  }
+
+  /**
+   * As it is, if it fits. Otherwise the rows that differ only in their first cell are joined, and
+   * the other cells stand below it.
+   */
+  String within(int width) {
+    if (width() <= width) {
+      return toString();
+    }
+    Map<String, List<Cell>> alike = new LinkedHashMap<>();
+    for (List<Cell> row : rows) {
+      List<String> rest = row.stream().skip(1).map(Cell::text).toList();
+      alike.computeIfAbsent(String.join("  ", rest), k -> new ArrayList<>()).add(row.get(0));
+    }
+    StringBuilder text = new StringBuilder();
+    alike.forEach(
+        (rest, firsts) -> {
+          List<String> names = firsts.stream().map(first -> first.text().strip()).toList();
+          text.append(Wrap.lines("  ", String.join(", ", names), width, firsts.get(0).paint()))
+              .append(Wrap.lines("      ", rest, width, UnaryOperator.identity()));
+        });
+    return text.toString();
   }
 
   @Override

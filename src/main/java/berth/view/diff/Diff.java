@@ -133,4 +133,9 @@ public final class Diff implements Report {
   public Map<String, Object> json() {
     return DiffJson.of(this);
   }
+
+  @Override
+  public Map<String, Object> page() {
+    return DiffPage.of(this);
+  }
 }

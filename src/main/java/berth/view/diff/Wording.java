@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** A diff's sentences, for both text and Markdown. Users' text all goes through {@code quote}. */
+/** A diff's sentences, for text, Markdown and HTML. Users' text all goes through {@code quote}. */
 record Wording(Diff diff, UnaryOperator<String> quote) {
   private static final int SHORT_COMMIT = 10;
   private static final int LONGEST_QUOTE = 500;
@@ -93,7 +93,7 @@ record Wording(Diff diff, UnaryOperator<String> quote) {
     return regions + ": " + subject(entry.change(), most);
   }
 
-  private String subject(Change change, int most) {
+  String subject(Change change, int most) {
     if (change instanceof Change.Overlay overlay) {
       String name = "overlay " + quote.apply(overlay.app()) + state(overlay.status());
       return overlay.isAlert() ? name + "; a sync may delete the app and its volumes" : name;
