@@ -58,7 +58,7 @@ class DocsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/commands.md"})
+  @ValueSource(strings = {"README.md", "docs/explain.md"})
   void outputIsReal(String page, @TempDir Path root) {
     showsRealOutput(page, Samples.exampleProject(root).copy(Path.of("overlays"), "overlays"));
   }

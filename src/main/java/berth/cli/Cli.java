@@ -8,6 +8,7 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Suggestions;
 import berth.view.DiagnosticData;
 import berth.view.DiagnosticText;
+import berth.view.HtmlPage;
 import berth.view.Report;
 import berth.view.Style;
 import berth.yaml.JsonWriter;
@@ -131,6 +132,7 @@ public final class Cli {
     return switch (format) {
       case TEXT -> outcome.report().text(console.outStyle());
       case MARKDOWN -> outcome.report().markdown();
+      case HTML -> HtmlPage.of(invocation.command().name(), outcome.report(), diagnostics);
       case GITHUB ->
           DiagnosticData.github(diagnostics, invocation::inRepository)
               + outcome.report().text(Style.PLAIN);

@@ -29,7 +29,7 @@ final class DiffCommand implements Command {
 
   @Override
   public List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN);
+    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML);
   }
 
   @Override

@@ -38,7 +38,7 @@ final class ExplainCommand implements Command {
 
   @Override
   public List<Format> formats() {
-    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN);
+    return List.of(Format.TEXT, Format.JSON, Format.MARKDOWN, Format.HTML);
   }
 
   @Override

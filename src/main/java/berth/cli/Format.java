@@ -7,6 +7,7 @@ enum Format {
   TEXT,
   JSON,
   MARKDOWN,
+  HTML,
   GITHUB,
   SARIF;
 

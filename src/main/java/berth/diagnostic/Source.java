@@ -1,6 +1,7 @@
 package berth.diagnostic;
 
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class Source {
   private final String text;
   private final Origin origin;
   private @Nullable Boolean quotable;
+  private int @Nullable [] lineStarts;
 
   private Source(String name, String text, Origin origin) {
     this.name = name;
@@ -64,6 +66,22 @@ public final class Source {
 
   public Position start() {
     return new Position(this, 1, 1);
+  }
+
+  /** The offset of a line, as the parser counts them; the text's end for a line past it. */
+  public synchronized int lineStart(int line) {
+    if (lineStarts == null) {
+      lineStarts =
+          IntStream.rangeClosed(0, text.length())
+              .filter(at -> at == 0 || (breaksLineAt(at - 1) && !text.startsWith("\r\n", at - 1)))
+              .toArray();
+    }
+    return line > lineStarts.length ? text.length() : lineStarts[Math.max(0, line - 1)];
+  }
+
+  public boolean breaksLineAt(int offset) {
+    char c = text.charAt(offset);
+    return c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028' || c == '\u2029';
   }
 
   /**

@@ -3,6 +3,7 @@ package berth.model.scheduling;
 import berth.model.scheduling.Setting.Field;
 import berth.model.scheduling.Verdict.Fit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,16 +16,22 @@ public final class Scheduler {
 
   private final Pod pod;
   private final Placement placement;
-  private final List<Toleration> tolerations;
+  private final Map<String, List<Toleration>> tolerationsByKey = new HashMap<>();
 
   /** The selector joined with each affinity term. A node must meet one of them whole. */
   private final List<List<Condition>> alternatives = new ArrayList<>();
 
+  private final AlternativeIndex index;
+
   public Scheduler(Pod pod, Placement placement, boolean extendedResourceToleration) {
     this.pod = pod;
     this.placement = placement;
-    this.tolerations = pod.addedTolerations(placement.tolerations(), extendedResourceToleration);
+    List<Toleration> tolerations =
+        pod.addedTolerations(placement.tolerations(), extendedResourceToleration);
     tolerations.addAll(placement.tolerations());
+    for (Toleration toleration : tolerations) {
+      tolerationsByKey.computeIfAbsent(toleration.key(), k -> new ArrayList<>()).add(toleration);
+    }
     if (placement.required().isEmpty()) {
       alternatives.add(conditions(List.of(), List.of()));
     }
@@ -33,6 +40,7 @@ public final class Scheduler {
         alternatives.add(conditions(term.labels(), term.fields()));
       }
     }
+    this.index = new AlternativeIndex(alternatives);
   }
 
   private List<Condition> conditions(List<Requirement> labels, List<Requirement> fields) {
@@ -90,9 +98,11 @@ public final class Scheduler {
   }
 
   private boolean tolerates(Taint taint) {
-    for (Toleration toleration : tolerations) {
-      if (toleration.tolerates(taint)) {
-        return true;
+    for (String key : List.of(taint.key(), "")) {
+      for (Toleration toleration : tolerationsByKey.getOrDefault(key, List.of())) {
+        if (toleration.tolerates(taint)) {
+          return true;
+        }
       }
     }
     return false;
@@ -104,6 +114,6 @@ public final class Scheduler {
     }
     return alternatives.size() == 1 && alternatives.get(0).isEmpty()
         ? Verdict.ADMITS
-        : new LabelMatch(alternatives, nodes, pod.daemon()).verdict();
+        : new LabelMatch(index.candidatesFor(nodes), nodes, pod.daemon()).verdict();
   }
 }

@@ -48,12 +48,7 @@ public final class Capacity {
   public Map<String, Seats> seats(Judged judged) {
     Map<String, Seats> seats = new LinkedHashMap<>();
     for (int i = 0; i < judged.verdicts().size(); i++) {
-      List<NodeRoom> rooms = new ArrayList<>();
-      for (NodeOption option : options(judged, i)) {
-        if (!option.isBuiltToFit() || !option.room().mayBeTooSmall(demand(judged))) {
-          rooms.add(option.room());
-        }
-      }
+      List<NodeRoom> rooms = roomsFor(judged, i);
       if (!rooms.isEmpty()
           && rooms.stream().noneMatch(room -> room.allocatable().isEmpty())
           && demand(judged).refusals().isEmpty()) {
@@ -62,6 +57,17 @@ public final class Capacity {
       }
     }
     return seats;
+  }
+
+  /** Those of the pool's nodes on which the workload's seats are counted. */
+  List<NodeRoom> roomsFor(Judged judged, int pool) {
+    List<NodeRoom> rooms = new ArrayList<>();
+    for (NodeOption option : options(judged, pool)) {
+      if (!option.isBuiltToFit() || !option.room().mayBeTooSmall(demand(judged))) {
+        rooms.add(option.room());
+      }
+    }
+    return rooms;
   }
 
   /** As the scheduler counts them, in its units; empty unless berth sees them all. */
