@@ -22,6 +22,15 @@ RUN archive="helm-${HELM_VERSION}-linux-$(go env GOARCH).tar.gz" \
     && sha256sum -c "$archive.sha256sum" \
     && tar -xzf "$archive" --strip-components 1 --no-same-owner
 
+# For the job that reports drift. Keep it within one minor version of the cluster.
+FROM golang:1 AS kubectl
+ARG KUBECTL_VERSION=v1.34.3
+WORKDIR /download
+RUN url="https://dl.k8s.io/release/${KUBECTL_VERSION}/bin/linux/$(go env GOARCH)/kubectl" \
+    && curl -fsSL -O "$url" -O "$url.sha256" \
+    && echo "$(cat kubectl.sha256)  kubectl" | sha256sum -c \
+    && chmod +x kubectl
+
 FROM eclipse-temurin:17-jre
 # `berth publish` needs git. Git signs with gnupg or openssh-client.
 RUN apt-get update \
@@ -30,6 +39,7 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --create-home berth
 COPY --from=kustomize /go/bin/kustomize /usr/local/bin/
 COPY --from=helm /download/helm /usr/local/bin/
+COPY --from=kubectl /download/kubectl /usr/local/bin/
 COPY --from=berth /opt/berth /opt/berth
 ENV PATH=/opt/berth/bin:$PATH
 # The first run makes the class archive, which the user below could not write.

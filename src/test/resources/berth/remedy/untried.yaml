@@ -8,7 +8,6 @@ Names or describes a field, and is nothing to paste:
   - ReleaseReader render
   - Shape override
   - ValueSchemas api.schemas.enabled
-  - WithoutStatus status
   - WorkloadKind containers
 Is pasted by a test of that feature:
   - BuildEngines match

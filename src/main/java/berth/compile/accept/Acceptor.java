@@ -136,7 +136,8 @@ public final class Acceptor {
               entry.isAboutADocument()
                   ? whole
                   : !regions.isEmpty() && plans.keySet().containsAll(regions);
-          if (judged && !ledger.isUsed(entry)) {
+          // Only `check --against` can find these, and what it finds comes and goes.
+          if (judged && !ledger.isUsed(entry) && entry.code().topic() != Code.Topic.AGAINST) {
             shown.add(unused(entry, regions.stream().map(plans::get).toList()));
           }
         });
