@@ -54,7 +54,7 @@ public record Provisioning(
 
   public boolean isUnknown(String key) {
     for (String one : unknown) {
-      if (one.endsWith("/") || one.endsWith("-") ? key.startsWith(one) : key.equals(one)) {
+      if ((one.endsWith("/") || one.endsWith("-")) ? key.startsWith(one) : key.equals(one)) {
         return true;
       }
     }
