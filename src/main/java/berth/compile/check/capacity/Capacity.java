@@ -32,7 +32,8 @@ public final class Capacity {
   private final Demands demands;
   private final List<Judged> agents = new ArrayList<>();
   private final Map<Integer, List<NodeRoom>> rooms = new HashMap<>();
-  private final Map<Judged, Map<Integer, List<Verdict>>> verdicts = new IdentityHashMap<>();
+  private final IdentityHashMap<Judged, Map<Integer, List<Verdict>>> verdicts =
+      new IdentityHashMap<>();
 
   public Capacity(JudgedRegion region) {
     this.region = region;
