@@ -462,8 +462,8 @@ public enum Code {
   INVALID_IMPORT(
       Topic.INIT,
       REFUSED,
-      "A file is not the node list, Terraform JSON, hub values or Onyxia regions that its option"
-          + " takes.",
+      "A file is not the pool file, node list, Terraform JSON, hub values or Onyxia regions that"
+          + " its option or `poolsFrom` takes.",
       "Give the file that the message describes."),
   NOT_IMPORTED(
       Topic.INIT,

@@ -166,7 +166,7 @@ public record ClusterFiles(
             name == null || one.fate() != DefinedPool.Fate.STAYS
                 ? null
                 : seen.putIfAbsent(List.of(one.poolLabel(), name.get(0)), one.pool());
-        if (first != null) {
+        if (name != null && first != null) {
           throw new Failure(
               Diagnostic.of(
                       Code.POOL_CONFLICT,
