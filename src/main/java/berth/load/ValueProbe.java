@@ -178,10 +178,17 @@ public final class ValueProbe {
                     object.node(),
                     (path, node) -> {
                       String text = ObjectData.textAt(object.node(), path, node);
-                      for (Matcher mark = MARK.matcher(text);
-                          text.contains("berth-") && mark.find(); ) {
+                      if (!text.contains("berth-")) {
+                        return;
+                      }
+                      Set<String> decoys = new HashSet<>();
+                      MARK.matcher(text)
+                          .results()
+                          .filter(mark -> mark.group(1).equals("decoy"))
+                          .forEach(mark -> decoys.add(mark.group(2)));
+                      for (Matcher mark = MARK.matcher(text); mark.find(); ) {
                         String number = mark.group(2);
-                        if (text.contains(DECOY + number + "-x")) {
+                        if (decoys.contains(number)) {
                           copied.add(number);
                         } else {
                           landings

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What a chart's value may hold of a pod's placement, going by the end of its name. */
 public enum ValueRole {
@@ -22,18 +21,24 @@ public enum ValueRole {
       Pattern.compile("(?i).*(tolerations|nodeSelector|affinity|nodeName|enabled$|replicas$).*");
 
   private final String key;
+  private final String lowerKey;
 
   ValueRole(String key) {
     this.key = key;
+    this.lowerKey = key.toLowerCase(Locale.ROOT);
   }
 
   static Optional<ValueRole> of(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
-    return lower.matches(".*(pod|anti)affinity")
-        ? Optional.empty()
-        : Stream.of(values())
-            .filter(role -> lower.endsWith(role.key.toLowerCase(Locale.ROOT)))
-            .findFirst();
+    if (lower.endsWith("podaffinity") || lower.endsWith("antiaffinity")) {
+      return Optional.empty();
+    }
+    for (ValueRole role : values()) {
+      if (lower.endsWith(role.lowerKey)) {
+        return Optional.of(role);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether a value at this path may change which pods there are, or where they run. */

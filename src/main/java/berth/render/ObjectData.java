@@ -19,12 +19,15 @@ public final class ObjectData {
       return Optional.of(plain.text());
     }
     Node encoded = object.get("data", key);
+    // Removing white space takes longer than decoding, and there is seldom any.
+    return encoded.isNull()
+        ? Optional.empty()
+        : decoded(encoded.text()).or(() -> decoded(StringUtils.deleteWhitespace(encoded.text())));
+  }
+
+  private static Optional<String> decoded(String base64) {
     try {
-      return encoded.isNull()
-          ? Optional.empty()
-          : Optional.of(
-              new String(
-                  Base64.getDecoder().decode(StringUtils.deleteWhitespace(encoded.text())), UTF_8));
+      return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
     } catch (IllegalArgumentException encrypted) {
       return Optional.empty();
     }

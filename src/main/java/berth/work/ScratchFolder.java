@@ -6,6 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 
 /** A temporary folder that only this user can read, removed on closing. */
@@ -27,6 +31,20 @@ public record ScratchFolder(Path path) implements AutoCloseable {
     try {
       FileUtils.writeByteArrayToFile(file.toFile(), content);
       return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A digest of each file in it, by path. */
+  public SortedMap<String, String> digests() {
+    SortedMap<String, String> digests = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(path)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        digests.put(
+            path.relativize(file).toString(), DigestUtils.sha256Hex(Files.readAllBytes(file)));
+      }
+      return digests;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

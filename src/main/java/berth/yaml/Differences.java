@@ -19,7 +19,11 @@ public final class Differences {
     return found;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Renders and edited values share most of their nodes.
   private static void compare(Node one, Node other, List<String> path, List<Pointer> found) {
+    if (one == other) {
+      return;
+    }
     Set<String> keys = new LinkedHashSet<>();
     if (one instanceof Node.Mapping && other instanceof Node.Mapping) {
       keys.addAll(one.fields().keySet());

@@ -1,5 +1,7 @@
 package berth.load.charts;
 
+import berth.work.CacheFolder;
+import berth.work.Eviction;
 import berth.work.ScratchFolder;
 import berth.yaml.Fingerprint;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,9 @@ public final class DownloadCache implements AutoCloseable {
   private static final String FILES = "files";
   private static final String CHECKSUM = "checksum";
 
+  /** A run reads a repository's files in place, so what one may still be using has to stay. */
+  private static final Duration IN_USE = Duration.ofHours(1);
+
   private final Map<String, String> environment;
   private @Nullable ScratchFolder standIn;
 
@@ -35,24 +41,38 @@ public final class DownloadCache implements AutoCloseable {
 
   /** The folder that was added under this key. */
   Optional<Path> find(List<String> key) {
-    Path entry = folder().resolve(digest(key));
-    return isIntact(entry) ? Optional.of(entry.resolve(FILES)) : Optional.empty();
+    Optional<Path> entry =
+        CacheFolder.ofDownloads(environment).map(folder -> folder.path().resolve(digest(key)));
+    entry.ifPresent(CacheFolder::markUsed);
+    return entry.filter(DownloadCache::isIntact).map(found -> found.resolve(FILES));
   }
 
   /** Has {@code fill} write a new folder, and returns where that ends up. */
   synchronized Path add(List<String> key, Consumer<Path> fill) {
     String name = digest(key);
+    Optional<CacheFolder> folder = CacheFolder.ofDownloads(environment);
+    if (folder.isEmpty()) {
+      return addForThisRun(name, fill);
+    }
     try {
-      return add(Files.createDirectories(folder()).resolve(name), fill);
+      Path entry = folder.get().path().resolve(name);
+      CacheFolder.markUsed(entry);
+      Path files = add(entry, fill);
+      Eviction.trim(folder.get().path(), folder.get().mostBytes(), IN_USE);
+      return files;
     } catch (IOException | UncheckedIOException unwritable) {
-      if (standIn == null) {
-        standIn = ScratchFolder.create();
-      }
-      try {
-        return add(standIn.path().resolve(name), fill);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return addForThisRun(name, fill);
+    }
+  }
+
+  private Path addForThisRun(String name, Consumer<Path> fill) {
+    if (standIn == null) {
+      standIn = ScratchFolder.create();
+    }
+    try {
+      return add(standIn.path().resolve(name), fill);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -106,13 +126,6 @@ public final class DownloadCache implements AutoCloseable {
 
   private static String digest(List<String> parts) {
     return DigestUtils.sha256Hex(Fingerprint.of(parts));
-  }
-
-  private Path folder() {
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
-    return Path.of(caches.isEmpty() ? home + "/.cache" : caches, "berth", "downloads")
-        .toAbsolutePath();
   }
 
   @Override

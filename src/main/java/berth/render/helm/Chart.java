@@ -1,5 +1,6 @@
 package berth.render.helm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.diagnostic.Code;
@@ -285,6 +286,17 @@ public final class Chart {
                                 .anyMatch(template -> template.contains(text))));
   }
 
+  /** The texts of the templates in which this is found, here or in a subchart. */
+  List<String> templatesWith(Pattern pattern) {
+    return derive(
+        "templates with " + pattern,
+        () ->
+            family()
+                .flatMap(one -> one.templates().values().stream())
+                .filter(text -> pattern.matcher(text).find())
+                .toList());
+  }
+
   /** The files of {@code crds} folders that hold pods. Helm installs those, and renders none. */
   public List<String> podsAmongDefinitions() {
     return derive(
@@ -320,6 +332,16 @@ public final class Chart {
               family().flatMap(chart -> chart.text("values.schema.json").stream()).toList();
           return !schemas.isEmpty() && schemas.stream().allMatch(ValueSchema::isSelfContained);
         });
+  }
+
+  /** Whether any of its files may read the clock. {@code tpl} can run one that is no template. */
+  boolean readsClock() {
+    return derive(
+        "clock",
+        () ->
+            ClockUse.isIn(defaults())
+                || files.values().stream()
+                    .anyMatch(content -> ClockUse.isIn(new String(content, ISO_8859_1))));
   }
 
   public String digest() {

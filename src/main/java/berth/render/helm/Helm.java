@@ -1,22 +1,28 @@
 package berth.render.helm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
+import berth.render.helm.RenderedChart.RenderedObject;
 import berth.work.Memo;
 import berth.work.Program;
+import berth.work.RenderCache;
 import berth.work.ScratchFolder;
 import berth.yaml.Fingerprint;
 import berth.yaml.YamlWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Runs the real {@code helm template}, once for each distinct input. Safe for several threads. */
 public final class Helm implements AutoCloseable {
@@ -35,7 +41,24 @@ public final class Helm implements AutoCloseable {
     REPEATED
   }
 
+  /** One {@code helm template}. Those that differ only in {@code turn} show what is random. */
+  private record Run(
+      Chart chart, Installation installation, ValueLayers values, Mode mode, String turn) {
+    Run again(Chart other, String as) {
+      return new Run(other, installation, values, mode, as);
+    }
+  }
+
+  private static final String UPGRADE = "upgrade";
+
+  /** The one failure that is kept like a render: it follows from the inputs alone. */
+  private static final String SCHEMA_REFUSAL =
+      "Error: values don't meet the specifications of the schema";
+
   private final Map<String, String> environment;
+  private final RenderCache cache;
+  private final Memo<String, String> digests = new Memo<>();
+  private final Memo<List<String>, List<RenderedObject>> parsed = new Memo<>();
   private final PostRendering postRendering;
   private final Memo<String, ScratchFolder> copies = new Memo<>();
   private final Queue<ScratchFolder> toRemove = new ConcurrentLinkedQueue<>();
@@ -43,28 +66,20 @@ public final class Helm implements AutoCloseable {
 
   public Helm(Map<String, String> environment) {
     this.environment = environment;
+    this.cache = new RenderCache(environment);
     this.postRendering = new PostRendering(environment);
   }
 
   /** All that an install or an upgrade makes, after the post-renderers. */
   public RenderedChart render(
       Chart chart, Installation installation, ValueLayers values, Mode mode, Position at) {
-    List<String> options = options(installation, values, mode);
-    List<String> files = new ArrayList<>();
-    values.files().forEach(file -> files.add(file.text()));
-    if (values.inline().isPresent()) {
-      files.add(YamlWriter.write(Objects.requireNonNull(values.inline().value())));
-    }
-    String key =
-        Fingerprint.of(
-            List.of(chart.digest(), options, files, mode.name(), installation.upgrades()));
+    Run run = new Run(chart, installation, values, mode, "first");
+    String key = keyOf(run);
     RenderedChart rendered =
         renders.get(
             key,
             () ->
-                installation.upgrades()
-                    ? installAndUpgrade(chart, options, files, at)
-                    : template(chart, options, files, at));
+                installation.upgrades() ? installAndUpgrade(run, key, at) : template(run, key, at));
     Installation.PostRenderers post = installation.postRenderers();
     return post.kustomizations().isEmpty()
         ? rendered
@@ -73,18 +88,38 @@ public final class Helm implements AutoCloseable {
             () -> postRendering.apply(rendered, post, at));
   }
 
-  private static List<String> options(Installation installation, ValueLayers values, Mode mode) {
+  private String keyOf(Run run) {
+    List<String> files = new ArrayList<>();
+    for (ValueLayers.ValueFile file : run.values().files()) {
+      files.add(digests.get(file.text(), () -> DigestUtils.sha256Hex(file.text())));
+    }
+    return Fingerprint.of(
+        Arrays.asList(
+            run.chart().digest(),
+            options(run),
+            files,
+            run.values().inline().value(),
+            run.mode().name(),
+            run.installation().upgrades(),
+            run.turn()));
+  }
+
+  private static List<String> options(Run run) {
+    Installation installation = run.installation();
     List<String> options = new ArrayList<>();
+    if (run.turn().equals(UPGRADE)) {
+      options.add("--is-upgrade");
+    }
     options.add("--namespace=" + installation.namespace());
     options.add("--kube-version=" + installation.kubernetesVersion());
     installation.apiVersions().forEach(version -> options.add("--api-versions=" + version));
     if (!installation.tests()) {
       options.add("--skip-tests");
     }
-    if (mode != Mode.VALIDATING) {
+    if (run.mode() != Mode.VALIDATING) {
       options.add("--skip-schema-validation");
     }
-    for (Assignment parameter : values.parameters()) {
+    for (Assignment parameter : run.values().parameters()) {
       String option = parameter.forceString() ? "--set-string=" : "--set=";
       options.add(option + parameter.name() + "=" + parameter.text());
     }
@@ -92,24 +127,20 @@ public final class Helm implements AutoCloseable {
     return options;
   }
 
-  private RenderedChart installAndUpgrade(
-      Chart chart, List<String> options, List<String> files, Position at) {
-    RenderedChart installed = template(chart, options, files, at);
-    List<String> asking =
-        chart
-            .family()
-            .flatMap(one -> one.templates().values().stream())
-            .filter(text -> ASKS_FOR_UPGRADE.matcher(text).find())
-            .toList();
+  private RenderedChart installAndUpgrade(Run run, String key, Position at) {
+    Chart chart = run.chart();
+    RenderedChart installed = template(run, key, at);
+    List<String> asking = chart.templatesWith(ASKS_FOR_UPGRADE);
     if (asking.isEmpty()) {
       return installed;
     }
-    List<String> upgrading = new ArrayList<>(List.of("--is-upgrade"));
-    upgrading.addAll(options);
+
     try {
       Chart later = chart.mentions("Release.Revision") ? chart.atNextRevision() : chart;
+      Run upgrade = run.again(later, UPGRADE);
+      Run repeated = run.again(later, "second");
       return installed.plus(
-          template(later, upgrading, files, at), () -> template(later, options, files, at));
+          template(upgrade, keyOf(upgrade), at), () -> template(repeated, keyOf(repeated), at));
     } catch (Failure failure) {
       // Many charts ask only in order to demand a password that `lookup` finds in a cluster.
       if (!failure.is(Code.HELM_FAILED)
@@ -120,30 +151,65 @@ public final class Helm implements AutoCloseable {
     }
   }
 
-  private RenderedChart template(
-      Chart chart, List<String> options, List<String> files, Position at) {
+  private RenderedChart template(Run run, String key, Position at) {
     Program helm = program(at);
+    String output =
+        new String(
+            cache.get(
+                helm, key, at, () -> output(helm, run, at).getBytes(UTF_8), () -> !readsClock(run)),
+            UTF_8);
+    if (output.equals(SCHEMA_REFUSAL)) {
+      throw failure(SCHEMA_REFUSAL, run.chart(), at);
+    }
+    // Most documents are the same in all renders of a release.
+    Installation release = run.installation();
+    return RenderedChart.parse(
+        output,
+        (template, text) ->
+            parsed.get(
+                List.of(release.name(), release.namespace(), template, text),
+                () -> RenderedChart.read(template, text)));
+  }
+
+  private static boolean readsClock(Run run) {
+    return run.chart().readsClock() || ClockUse.isIn(run.values().merged());
+  }
+
+  private String output(Program helm, Run run, Position at) {
+    Chart chart = run.chart();
+    List<String> files = new ArrayList<>();
+    run.values().files().forEach(file -> files.add(file.text()));
+    if (run.values().inline().isPresent()) {
+      files.add(YamlWriter.write(Objects.requireNonNull(run.values().inline().value())));
+    }
     try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("template"));
       for (int i = 0; i < files.size(); i++) {
         scratch.write(i + ".yaml", files.get(i));
         arguments.add("--values=" + i + ".yaml");
       }
-      arguments.addAll(options);
+      arguments.addAll(options(run));
       arguments.add(copyOf(chart).toString());
       Program.Result result =
           helm.run(arguments, isolation(scratch), scratch.path(), "render the chart " + chart, at);
-      if (result.status() != 0) {
-        throw new Failure(
-            Diagnostic.of(
-                    Code.HELM_FAILED,
-                    at,
-                    "Helm cannot render the chart " + chart + " with these values",
-                    "Mend the values. `helm template` shows the whole error, which may quote them.")
-                .note(HelmErrors.withoutValues(result.errors(), chart)));
+      if (result.status() == 0) {
+        return result.output();
+      } else if (run.mode() == Mode.VALIDATING
+          && result.errors().lines().anyMatch(line -> line.startsWith(SCHEMA_REFUSAL))) {
+        return SCHEMA_REFUSAL;
       }
-      return RenderedChart.parse(result.output());
+      throw failure(result.errors(), chart, at);
     }
+  }
+
+  private static Failure failure(String errors, Chart chart, Position at) {
+    return new Failure(
+        Diagnostic.of(
+                Code.HELM_FAILED,
+                at,
+                "Helm cannot render the chart " + chart + " with these values",
+                "Mend the values. `helm template` shows the whole error, which may quote them.")
+            .note(HelmErrors.withoutValues(errors, chart)));
   }
 
   /** No plugin, and no cluster. */

@@ -11,10 +11,10 @@ import java.util.Map;
 
 /** Runs a HelmRelease's post-renderers as Flux does: one Kustomize build each, in order. */
 final class PostRendering {
-  private final Map<String, String> environment;
+  private final Kustomize kustomize;
 
   PostRendering(Map<String, String> environment) {
-    this.environment = environment;
+    this.kustomize = new Kustomize(environment);
   }
 
   RenderedChart apply(RenderedChart input, Installation.PostRenderers renderers, Position at) {
@@ -33,7 +33,7 @@ final class PostRendering {
     input.definitions().forEach(text -> documents.append("\n---\n").append(text));
     String text = documents.toString();
     for (Map<String, Object> kustomization : renderers.kustomizations()) {
-      text = new Kustomize(environment).postRender(text, kustomization, at);
+      text = kustomize.postRender(text, kustomization, at);
     }
     Map<List<String>, Node> built = new LinkedHashMap<>();
     for (RenderedObject object : RenderedChart.read("a post-renderer", text)) {

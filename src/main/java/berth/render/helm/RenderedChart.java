@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ public record RenderedChart(
     Map<String, RenderedObject> objects, List<String> definitions, List<String> placedOtherwise) {
   private static final Set<String> PLACEMENT =
       Set.of("tolerations", "nodeSelector", "nodeAffinity", "nodeName");
-  private static final Pattern HEADER = Pattern.compile("(?m)^---\\n# Source: (.*)\\n");
+  private static final String HEADER = "\n---\n# Source: ";
   private static final Pattern DEFINITION =
       Pattern.compile("(?m)^kind: \"?CustomResourceDefinition\"?\\s*$");
 
@@ -77,17 +77,18 @@ public record RenderedChart(
     }
   }
 
-  static RenderedChart parse(String output) {
+  /** {@code reader} takes a template's name and one of its documents, as {@link #read} does. */
+  static RenderedChart parse(
+      String output, BiFunction<String, String, List<RenderedObject>> reader) {
     List<RenderedObject> objects = new ArrayList<>();
     List<String> definitions = new ArrayList<>();
-    List<MatchResult> headers = HEADER.matcher(output).results().toList();
-    for (int i = 0; i < headers.size(); i++) {
-      int end = i + 1 < headers.size() ? headers.get(i + 1).start() : output.length();
-      String text = output.substring(headers.get(i).end(), end);
+    String[] parts = StringUtils.splitByWholeSeparatorPreserveAllTokens("\n" + output, HEADER);
+    for (int i = 1; i < parts.length; i++) {
+      String text = StringUtils.substringAfter(parts[i], '\n') + (i + 1 < parts.length ? "\n" : "");
       if (text.contains("CustomResourceDefinition") && DEFINITION.matcher(text).find()) {
         definitions.add(text);
       } else {
-        objects.addAll(read(headers.get(i).group(1), text));
+        objects.addAll(reader.apply(StringUtils.substringBefore(parts[i], '\n'), text));
       }
     }
     return of(objects, definitions, List.of());

@@ -21,6 +21,7 @@ public final class BaseReader {
   public static final List<String> KUSTOMIZATIONS = TreeWalker.FILE_NAMES;
 
   private final ProjectFiles project;
+  private final FileSnapshots files;
   private final Kustomize kustomize;
   private final Set<String> patchableKinds;
 
@@ -28,6 +29,7 @@ public final class BaseReader {
   public BaseReader(
       ProjectFiles project, Map<String, String> environment, Set<String> patchableKinds) {
     this.project = project;
+    this.files = new FileSnapshots(project);
     this.kustomize = new Kustomize(environment);
     this.patchableKinds = new TreeSet<>(patchableKinds);
   }
@@ -41,7 +43,7 @@ public final class BaseReader {
   public Base read(String path, Position at, SharedBases shared) {
     BaseTree tree = TreeWalker.walk(project, path, at);
     return new Base(
-        tree, shared.manifests(project, tree, patchableKinds, () -> read(tree, at).manifests()));
+        tree, shared.manifests(files, tree, patchableKinds, () -> read(tree, at).manifests()));
   }
 
   private Base read(BaseTree tree, Position at) {
@@ -76,7 +78,7 @@ public final class BaseReader {
   private List<Manifest> render(BaseTree tree, Position at) {
     try {
       Map<String, Object> everyKind = Nodes.map("kind", String.join("|", patchableKinds));
-      return kustomize.build(project, tree, List.of(Probe.on(everyKind)), at).stream()
+      return kustomize.build(files, tree, List.of(Probe.on(everyKind)), at).stream()
           .map(Probe::read)
           .toList();
     } catch (Failure failure) {
@@ -90,7 +92,7 @@ public final class BaseReader {
   /** Either the base is broken, as a bare build will say, or some object takes no patch at all. */
   private List<Manifest> renderAroundUnpatchable(BaseTree tree, Position at) {
     List<Map<String, Object>> probes = new ArrayList<>();
-    for (Node object : kustomize.build(project, tree, List.of(), at)) {
+    for (Node object : kustomize.build(files, tree, List.of(), at)) {
       Manifest manifest = Manifest.unmoved(object, List.of());
       if (patchableKinds.contains(manifest.kind()) && FragileValues.anywhere(object).isEmpty()) {
         Map<String, Object> target = Targets.of(List.of(manifest));
@@ -101,7 +103,7 @@ public final class BaseReader {
       }
     }
     List<Manifest> manifests = new ArrayList<>();
-    for (Node object : kustomize.build(project, tree, probes, at)) {
+    for (Node object : kustomize.build(files, tree, probes, at)) {
       Manifest manifest = Probe.read(object);
       List<Pointer> fragile = FragileValues.anywhere(manifest.node());
       manifests.add(fragile.isEmpty() ? manifest : Manifest.unmoved(manifest.node(), fragile));
@@ -111,6 +113,6 @@ public final class BaseReader {
 
   /** Errors for each of these objects that a patch would change in more than it says. */
   public List<Diagnostic> checkRewrites(Base base, List<Manifest> patched, Position at) {
-    return RewriteCheck.run(kustomize, project, base, patched, at);
+    return RewriteCheck.run(kustomize, files, base, patched, at);
   }
 }

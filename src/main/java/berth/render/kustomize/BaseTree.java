@@ -14,6 +14,8 @@ import java.util.SortedSet;
  * @param folders the real path of each folder with a kustomization
  * @param files every local file that the build reads, from the project root
  * @param plainResources the manifest files, if the base does nothing but list them
+ * @param selfContained whether a copy of {@code files} builds the same: nothing is remote, made by
+ *     Helm or reached through a link
  */
 public record BaseTree(
     String path,
@@ -22,4 +24,18 @@ public record BaseTree(
     List<Path> folders,
     SortedSet<String> files,
     Optional<List<Path>> plainResources,
-    boolean usesHelm) {}
+    boolean usesHelm,
+    boolean selfContained) {
+
+  /** Of sources that are only listed, and never built. */
+  public BaseTree(
+      String path,
+      Path folder,
+      Node kustomization,
+      List<Path> folders,
+      SortedSet<String> files,
+      Optional<List<Path>> plainResources,
+      boolean usesHelm) {
+    this(path, folder, kustomization, folders, files, plainResources, usesHelm, false);
+  }
+}

@@ -6,10 +6,12 @@ import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.work.Memo;
 import berth.work.Program;
+import berth.work.RenderCache;
 import berth.work.ScratchFolder;
 import berth.yaml.Fingerprint;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import berth.yaml.PackedNodes;
 import berth.yaml.YamlReader;
 import berth.yaml.YamlWriter;
 import java.util.ArrayList;
@@ -24,10 +26,12 @@ public final class FluxSubstitution {
   private static final String SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
 
   private final Map<String, String> environment;
+  private final RenderCache cache;
   private final Memo<String, List<Node>> results = new Memo<>();
 
   public FluxSubstitution(Map<String, String> environment) {
     this.environment = environment;
+    this.cache = new RenderCache(environment);
   }
 
   /** Whether Flux would change it. */
@@ -102,6 +106,16 @@ public final class FluxSubstitution {
     Map<String, String> some = new TreeMap<>(variables);
     some.putIfAbsent("_", "");
     Object spec = Nodes.map("path", ".", "postBuild", Map.of("substitute", some));
+    byte[] packed =
+        cache.get(
+            flux,
+            List.of(envelopes, spec),
+            at,
+            () -> PackedNodes.pack(build(flux, envelopes, spec, at)));
+    return PackedNodes.unpack(packed, at);
+  }
+
+  private static List<Node> build(Program flux, List<Object> envelopes, Object spec, Position at) {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       scratch.write(
           "in/objects.yaml",

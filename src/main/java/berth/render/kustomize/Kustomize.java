@@ -1,15 +1,20 @@
 package berth.render.kustomize;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.diagnostic.Source;
 import berth.render.ProjectFiles;
+import berth.work.Memo;
 import berth.work.Program;
+import berth.work.RenderCache;
 import berth.work.ScratchFolder;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
+import berth.yaml.PackedNodes;
 import berth.yaml.YamlReader;
 import berth.yaml.YamlWriter;
 import java.io.IOException;
@@ -20,40 +25,101 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Runs the real {@code kustomize build}, or {@code kubectl kustomize}, with no plugins. */
 public final class Kustomize {
   static final String TIMEOUT_VARIABLE = "BERTH_KUSTOMIZE_TIMEOUT";
 
   private final Map<String, String> environment;
+  private final RenderCache cache;
+  private final Memo<String, Optional<Program>> programs = new Memo<>();
 
   public Kustomize(Map<String, String> environment) {
     this.environment = environment;
+    this.cache = new RenderCache(environment);
   }
 
   /** The objects of the base with these entries of {@code patches} applied, if there are any. */
   List<Node> build(
-      ProjectFiles project, BaseTree tree, List<Map<String, Object>> patches, Position at) {
+      FileSnapshots files, BaseTree tree, List<Map<String, Object>> patches, Position at) {
+    ProjectFiles project = files.project();
     String subject = "the base `" + tree.path() + "`";
+    if (tree.selfContained() && cache.keeps(program(subject, at), at)) {
+      String top = project.name(tree.folder());
+      try {
+        return kept(
+            List.of("base", top, files.digests(tree), patches),
+            tree,
+            subject,
+            at,
+            () -> {
+              try (ScratchFolder scratch = ScratchFolder.create()) {
+                Path copy = scratch.path().resolve("copy");
+                files.copy(tree, new ScratchFolder(copy));
+                Path folder = wrapped(copy.resolve(top), patches, scratch);
+                return documents(folder, tree, scratch, List.of(copy), subject, at);
+              }
+            });
+      } catch (Failure failure) {
+        // The copy lacks a file if Kustomize reads one that the walk does not know of.
+        if (!failure.is(Code.KUSTOMIZE_FAILED)) {
+          throw failure;
+        }
+      }
+    }
     try (ScratchFolder scratch = ScratchFolder.create()) {
       Path copy = scratch.path().resolve("copy");
       Path folder = tree.usesHelm() ? HelmCharts.stage(project, tree, copy) : tree.folder();
-      if (!patches.isEmpty()) {
-        Path wrapper = scratch.path().resolve("wrapper");
-        List<String> resources = List.of(wrapper.relativize(folder).toString());
-        scratch.write(
-            "wrapper/kustomization.yaml",
-            YamlWriter.write(Nodes.map("resources", resources, "patches", patches)));
-        folder = wrapper;
-      }
-      return build(folder, tree, scratch, List.of(copy, project.root()), subject, at);
+      return documents(
+          wrapped(folder, patches, scratch),
+          tree,
+          scratch,
+          List.of(copy, project.root()),
+          subject,
+          at);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Builds a folder that stands for the tree. */
-  List<Node> build(
+  private static Path wrapped(
+      Path folder, List<Map<String, Object>> patches, ScratchFolder scratch) {
+    if (patches.isEmpty()) {
+      return folder;
+    }
+    Path wrapper = scratch.path().resolve("wrapper");
+    List<String> resources = List.of(wrapper.relativize(folder).toString());
+    scratch.write(
+        "wrapper/kustomization.yaml",
+        YamlWriter.write(Nodes.map("resources", resources, "patches", patches)));
+    return wrapper;
+  }
+
+  /** Builds a copy of the tree, which is in the scratch folder. */
+  List<Node> buildCopy(
+      ScratchFolder copy, BaseTree tree, ScratchFolder scratch, String subject, Position at) {
+    Supplier<List<Node>> build =
+        () ->
+            documents(
+                copy.path().resolve(tree.path()), tree, scratch, List.of(copy.path()), subject, at);
+    return tree.selfContained()
+        ? kept(List.of("copy", tree.path(), copy.digests()), tree, subject, at, build)
+        : build.get();
+  }
+
+  private List<Node> kept(
+      Object inputs, BaseTree tree, String subject, Position at, Supplier<List<Node>> build) {
+    byte[] packed =
+        cache.get(program(subject, at), inputs, at, () -> PackedNodes.pack(build.get()));
+    return PackedNodes.unpack(packed, outputOf(tree, "").start());
+  }
+
+  private static Source outputOf(BaseTree tree, String text) {
+    return Source.derivedFrom(tree.kustomization().position().file(), text);
+  }
+
+  private List<Node> documents(
       Path folder,
       BaseTree tree,
       ScratchFolder scratch,
@@ -66,23 +132,34 @@ public final class Kustomize {
       arguments.addAll(List.of("--enable-helm", "--helm-command", helm));
     }
     arguments.add(folder.toString());
-    String output = run(arguments, scratch, roots, subject, at);
-    return YamlReader.documents(Source.derivedFrom(tree.kustomization().position().file(), output));
+    return YamlReader.documents(outputOf(tree, run(arguments, scratch, roots, subject, at)));
   }
 
   /** Builds Helm's output under a kustomization that names no file. */
   public String postRender(String manifests, Map<String, Object> kustomization, Position at) {
-    try (ScratchFolder scratch = ScratchFolder.create()) {
-      Map<String, Object> whole = new LinkedHashMap<>(kustomization);
-      whole.put("resources", List.of("helm-output.yaml"));
-      scratch.write("helm-output.yaml", manifests);
-      scratch.write("kustomization.yaml", YamlWriter.write(whole));
-      return run(List.of("."), scratch, List.of(scratch.path()), "a post-renderer", at);
-    }
+    String subject = "a post-renderer";
+    Supplier<byte[]> build =
+        () -> {
+          try (ScratchFolder scratch = ScratchFolder.create()) {
+            Map<String, Object> whole = new LinkedHashMap<>(kustomization);
+            whole.put("resources", List.of("helm-output.yaml"));
+            scratch.write("helm-output.yaml", manifests);
+            scratch.write("kustomization.yaml", YamlWriter.write(whole));
+            return run(List.of("."), scratch, List.of(scratch.path()), subject, at).getBytes(UTF_8);
+          }
+        };
+    Object inputs = List.of("post-renderer", manifests, kustomization);
+    return new String(cache.get(program(subject, at), inputs, at, build), UTF_8);
   }
 
   private Optional<Program> find(String name) {
-    return Program.find(name, environment, TIMEOUT_VARIABLE);
+    return programs.get(name, () -> Program.find(name, environment, TIMEOUT_VARIABLE));
+  }
+
+  private Program program(String subject, Position at) {
+    return find("kustomize")
+        .or(() -> find("kubectl"))
+        .orElseThrow(() -> missing("kustomize (or kubectl)", subject, at));
   }
 
   private static Failure missing(String program, String subject, Position at) {
@@ -100,13 +177,13 @@ public final class Kustomize {
       List<Path> roots,
       String subject,
       Position at) {
-    Optional<Program> own = find("kustomize");
-    Program program =
-        own.or(() -> find("kubectl"))
-            .orElseThrow(() -> missing("kustomize (or kubectl)", subject, at));
-    List<String> all = new ArrayList<>(List.of(own.isPresent() ? "build" : "kustomize"));
+    List<String> all =
+        new ArrayList<>(List.of(find("kustomize").isPresent() ? "build" : "kustomize"));
     all.addAll(arguments);
-    Program.Result result = program.run(all, Map.of(), scratch.path(), "build " + subject, at);
+    // kubectl's file of preferences could add options.
+    Program.Result result =
+        program(subject, at)
+            .run(all, Map.of("KUBERC", "off"), scratch.path(), "build " + subject, at);
     if (result.status() == 0) {
       return result.output();
     }

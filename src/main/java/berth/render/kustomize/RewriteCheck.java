@@ -5,7 +5,6 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.render.Manifest;
-import berth.render.ProjectFiles;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ final class RewriteCheck {
   private RewriteCheck() {}
 
   static List<Diagnostic> run(
-      Kustomize kustomize, ProjectFiles project, Base base, List<Manifest> patched, Position at) {
+      Kustomize kustomize, FileSnapshots files, Base base, List<Manifest> patched, Position at) {
     List<Map<String, Object>> probes = new ArrayList<>();
     for (Manifest manifest : patched) {
       probes.add(Probe.on(Targets.of(List.of(manifest))));
@@ -29,8 +28,8 @@ final class RewriteCheck {
     List<Node> before = List.of();
     List<Node> after = List.of();
     try {
-      before = kustomize.build(project, base.tree(), List.of(), at);
-      after = kustomize.build(project, base.tree(), probes, at);
+      before = kustomize.build(files, base.tree(), List.of(), at);
+      after = kustomize.build(files, base.tree(), probes, at);
     } catch (Failure failure) {
       boolean patchFails = failure.is(Code.KUSTOMIZE_FAILED) && !before.isEmpty();
       if (!patchFails) {

@@ -120,8 +120,7 @@ public final class SyncedBuild {
                 });
           });
       String subject = "`" + files.shown(tree.folder()) + "`";
-      return kustomize.build(
-          copy.path().resolve(tree.path()), tree, scratch, List.of(copy.path()), subject, at);
+      return kustomize.buildCopy(copy, tree, scratch, subject, at);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +36,10 @@ final class TreeWalker {
   private static final Set<String> LISTS_OF_CONFIGS =
       Set.of("generators", "transformers", "validators");
 
+  /** Fields in which a URL is only text. In any other, Kustomize may fetch it. */
+  private static final Set<String> TEXT_FIELDS =
+      Set.of("literals", "annotations", "commonAnnotations");
+
   private final ProjectFiles project;
   private final Deque<Path> ancestors = new ArrayDeque<>();
   private final Set<Path> folders = new LinkedHashSet<>();
@@ -42,6 +47,7 @@ final class TreeWalker {
   private final List<Path> resources = new ArrayList<>();
   private boolean plain = true;
   private boolean usesHelm;
+  private boolean selfContained = true;
 
   /** Present for a sync, which may read files outside their kustomization's folder. */
   private final Optional<SyncedSources> synced;
@@ -79,7 +85,8 @@ final class TreeWalker {
         List.copyOf(folders),
         files,
         plain ? Optional.of(resources) : Optional.empty(),
-        usesHelm);
+        usesHelm,
+        selfContained && !usesHelm);
   }
 
   private Node enter(Path folder, Position at) {
@@ -105,6 +112,8 @@ final class TreeWalker {
       return new Node.Missing(at);
     }
     Path file = kustomizationIn(project, folder, at);
+    selfContained &=
+        folder.equals(file.getParent()) && FILE_NAMES.contains(String.valueOf(file.getFileName()));
     files.add(project.name(file));
     Node kustomization = parse(project, file);
     read(folder, kustomization);
@@ -172,7 +181,7 @@ final class TreeWalker {
         usesHelm = true;
         files.addAll(HelmCharts.files(project, folder, name, value));
       }
-      addMentionedFiles(folder, value);
+      addMentionedFiles(folder, writtenName, value);
     }
   }
 
@@ -185,6 +194,7 @@ final class TreeWalker {
     if (reference.contains("://")
         || reference.matches("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*")) {
       plain = false;
+      selfContained = false;
       synced.ifPresent(sources -> sources.downloads = true);
       return Optional.empty();
     }
@@ -193,6 +203,7 @@ final class TreeWalker {
             .find(folder, reference, entry.position())
             .orElseThrow(() -> MissingPaths.resource(folder, entry));
     plain &= !Path.of(reference).isAbsolute();
+    noteRoute(folder, reference, path);
     synced.ifPresent(sources -> sources.refer(folder, reference, path));
     if (Files.isDirectory(path)) {
       enter(path, entry.position());
@@ -218,17 +229,25 @@ final class TreeWalker {
         entry.text().contains("\n") || entry.text().contains(": ")
             ? Optional.of(Source.derivedFrom(entry.position().file(), entry.text()))
             : follow(folder, entry).map(project::read).map(TextFiles::withoutTabsOrEscapedSlashes);
+    // Configs that a folder builds can name anything.
+    selfContained &= config.isPresent();
     for (Node document : config.map(YamlReader::documents).orElse(List.of())) {
-      addMentionedFiles(folder, document);
+      addMentionedFiles(folder, "", document);
     }
   }
 
   /** Paths stand in many fields, some after {@code key=}. Kustomize keeps them in the folder. */
-  private void addMentionedFiles(Path folder, Node value) {
+  private void addMentionedFiles(Path folder, String field, Node value) {
     Nodes.walk(
         value,
         (path, node) -> {
           String text = node.text();
+          if (text.contains("://")
+              && !text.strip().contains("\n")
+              && !TEXT_FIELDS.contains(field)
+              && Collections.disjoint(path, TEXT_FIELDS)) {
+            selfContained = false;
+          }
           if (!text.isEmpty() && !text.contains("\n")) {
             addIfFile(folder, text.substring(text.indexOf('=') + 1), node);
           }
@@ -250,7 +269,15 @@ final class TreeWalker {
       Path file =
           project.confine(ProjectFiles.real(path.get()), mention.text(), mention.position());
       files.add(project.name(file));
+      noteRoute(folder, reference, file);
       synced.ifPresent(sources -> sources.refer(folder, reference, file));
     }
+  }
+
+  /** A sync is always built in a copy, in which its links are resolved. */
+  private void noteRoute(Path folder, String reference, Path real) {
+    selfContained &=
+        !Path.of(reference).isAbsolute()
+            && (synced.isPresent() || folder.resolve(reference).normalize().equals(real));
   }
 }
