@@ -36,6 +36,12 @@ jobs:
         with:
           repository: ${{ vars.BERTH_REPOSITORY }}
           ref: ${{ vars.BERTH_REF }}
+      # Only berth-publish.yml saves renders, so that a pull request cannot plant one.
+      - uses: actions/cache/restore@v6
+        with:
+          path: ~/.cache/berth/renders
+          key: berth-renders-${{ github.event.pull_request.base.sha }}
+          restore-keys: berth-renders-
 
       - name: Check the policies and the overlays
         if: env.OVERLAYS_IN_PULL_REQUEST == 'true'

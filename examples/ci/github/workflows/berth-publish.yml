@@ -28,6 +28,12 @@ jobs:
         with:
           repository: ${{ vars.BERTH_REPOSITORY }}
           ref: ${{ vars.BERTH_REF }}
+      # Without the downloads: a fork's pull request can read this cache, and a chart may be private.
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/berth/renders
+          key: berth-renders-${{ github.sha }}
+          restore-keys: berth-renders-
       - name: Publish
         env:
           BERTH_GIT_TOKEN: ${{ secrets.BERTH_GIT_TOKEN || github.token }}

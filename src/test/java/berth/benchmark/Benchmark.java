@@ -6,7 +6,9 @@ import berth.testbed.Programs;
 import berth.testbed.Scratch;
 import berth.testing.Workspace;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -31,21 +33,30 @@ public final class Benchmark {
     public static void main(String[] arguments) {}
   }
 
-  /** The arguments name the parts to run: targets, growth, commands, charts. The default is all. */
+  /**
+   * The arguments name the parts to run. The default is all but {@code hubs}, which is followed by
+   * its two folders.
+   */
   public static void main(String[] arguments) {
-    List<String> parts =
-        arguments.length == 0
-            ? List.of("targets", "growth", "commands", "charts")
-            : List.of(arguments);
+    Deque<String> parts =
+        new ArrayDeque<>(
+            arguments.length == 0
+                ? List.of("targets", "growth", "commands", "charts", "cache")
+                : List.of(arguments));
     Programs.command(BERTH.toString(), "--version").output();
     try (Scratch scratch = new Scratch("berth-benchmark")) {
       Benchmark benchmark = new Benchmark(scratch);
-      for (String part : parts) {
+      while (!parts.isEmpty()) {
+        String part = parts.pop();
         switch (part) {
           case "targets" -> benchmark.targets();
           case "growth" -> benchmark.growth();
           case "commands" -> benchmark.commands();
           case "charts" -> benchmark.charts();
+          case "cache" -> new CacheBenchmark(benchmark.folder()).kustomizations();
+          case "hubs" ->
+              new CacheBenchmark(benchmark.folder())
+                  .hubs(Path.of(parts.pop()), Path.of(parts.pop()));
           default -> throw new IllegalArgumentException("no such part: " + part);
         }
       }
@@ -56,10 +67,11 @@ public final class Benchmark {
     return scratch.resolve("p" + folders++);
   }
 
-  private static Programs berth(Workspace project, String line) {
+  /** With no cache, since a repeat would find the renders of the first run. */
+  static Programs berth(Workspace project, String line) {
     List<String> words = new ArrayList<>(List.of(BERTH.toString()));
     words.addAll(List.of(line.split(" ", -1)));
-    return Programs.command(words).in(project.root());
+    return Programs.command(words).in(project.root()).env("BERTH_CACHE", "off");
   }
 
   private double compileFromNothing(Workspace project, int runs) {
@@ -73,7 +85,7 @@ public final class Benchmark {
         .output();
   }
 
-  private static void row(String format, Object... values) {
+  static void row(String format, Object... values) {
     System.out.printf(Locale.ROOT, format + "%n", values);
   }
 
@@ -214,7 +226,7 @@ public final class Benchmark {
     git(project, "reset -q --hard");
   }
 
-  private static void git(Workspace project, String line) {
+  static void git(Workspace project, String line) {
     Programs.command("sh", "-c", "git " + line)
         .in(project.root())
         .env(

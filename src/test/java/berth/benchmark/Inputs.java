@@ -60,6 +60,21 @@ final class Inputs {
     return project;
   }
 
+  /** As {@link #fleet}, with each app behind a kustomization of its region's that adds a label. */
+  static Workspace ownKustomizations(Path root, int regions) {
+    Workspace project = fleet(root, regions);
+    for (int i = 0; i < regions; i++) {
+      project.edit("policies/r" + i + ".yaml", "base: bases/", "base: clusters/r" + i + "/");
+      for (String base : FLEET_BASES) {
+        project.write(
+            "clusters/r%d/%s/kustomization.yaml".formatted(i, base),
+            "resources: [../../../bases/%s]\nlabels: [{pairs: {cluster: r%d}}]\n"
+                .formatted(base, i));
+      }
+    }
+    return project;
+  }
+
   private static String apps(List<String> bases) {
     return "apps:\n"
         + lines(

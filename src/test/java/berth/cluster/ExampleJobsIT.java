@@ -167,6 +167,7 @@ class ExampleJobsIT {
         .asJob(
             Examples.shell(
                 lines.valueStream().map(JsonNode::asText).collect(Collectors.joining("\n"))))
+        .env("XDG_CACHE_HOME", folder.resolve("cache"))
         .in(runner);
   }
 }

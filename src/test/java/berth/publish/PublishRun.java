@@ -12,6 +12,7 @@ import berth.pipeline.ChartOptions;
 import berth.pipeline.Project;
 import berth.publish.forge.Forge;
 import berth.render.ProjectFiles;
+import berth.testbed.TestCache;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -42,6 +43,7 @@ public final class PublishRun {
     this.root = root;
     environment.put("GIT_CONFIG_NOSYSTEM", "1");
     environment.put("PATH", System.getenv("PATH"));
+    environment.putAll(TestCache.variables());
     environment.put("HOME", root.resolveSibling("home").toString());
   }
 

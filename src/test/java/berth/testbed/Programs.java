@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 public final class Programs {
   private final List<String> command;
-  private final Map<String, String> environment = new HashMap<>();
+  private final Map<String, String> environment = new HashMap<>(TestCache.variables());
   private Path folder = Path.of("").toAbsolutePath();
   private String stdin = "";
   private Duration limit = Duration.ofMinutes(3);

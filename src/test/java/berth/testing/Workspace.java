@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.Cli;
 import berth.cli.Console;
+import berth.testbed.TestCache;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** A project in a folder of the test's, and berth's command line, run on it in process. */
 public final class Workspace {
   private final Path root;
-  private final Map<String, String> environment = new HashMap<>(System.getenv());
+  private final Map<String, String> environment = TestCache.environment();
 
   /** How a run ended. */
   public record Run(int status, String out, String err) {

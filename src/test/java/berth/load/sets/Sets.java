@@ -6,6 +6,7 @@ import berth.model.policy.Cluster;
 import berth.render.Manifest;
 import berth.render.ProjectFiles;
 import berth.render.helm.Helm;
+import berth.testbed.TestCache;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import berth.yaml.Pointer;
@@ -62,7 +63,7 @@ final class Sets {
   static ApplicationSets.Expansion expand(
       Manifest set, Optional<List<Cluster>> clusters, Path folder) {
     GitTree tree = new GitTree(new ProjectFiles(folder, path -> {}), path -> path, path -> {});
-    try (Helm helm = new Helm(System.getenv())) {
+    try (Helm helm = new Helm(TestCache.environment())) {
       return new ApplicationSets(
               clusters,
               (revision, at) ->

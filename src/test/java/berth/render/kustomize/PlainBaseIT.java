@@ -8,6 +8,7 @@ import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
 import berth.render.ProjectFiles;
 import berth.testbed.Programs;
+import berth.testbed.TestCache;
 import berth.testing.Kustomize;
 import berth.testing.Workspace;
 import berth.testing.Yaml;
@@ -194,7 +195,8 @@ class PlainBaseIT {
   private Optional<Map<String, JsonNode>> read() {
     try {
       Base base =
-          new BaseReader(new ProjectFiles(root, path -> {}), System.getenv(), Set.of("Deployment"))
+          new BaseReader(
+                  new ProjectFiles(root, path -> {}), TestCache.environment(), Set.of("Deployment"))
               .read("bases/app", Source.file("policy", "").start());
       return Optional.of(
           base.manifests().stream()

@@ -34,6 +34,7 @@ class SharedBasesIT {
         new Workspace(root)
             .env("REAL_PATH", System.getenv("PATH"))
             .env("PATH", bin.toString())
+            .env("BERTH_CACHE", "off")
             .region("eu", WEB)
             .base(
                 "web",

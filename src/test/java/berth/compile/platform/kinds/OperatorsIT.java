@@ -8,6 +8,7 @@ import berth.pipeline.ChartOptions;
 import berth.pipeline.Pipeline;
 import berth.pipeline.Project;
 import berth.render.ProjectFiles;
+import berth.testbed.TestCache;
 import berth.testing.Kustomize;
 import berth.testing.Workspace;
 import berth.testing.Workspace.Run;
@@ -283,7 +284,7 @@ class OperatorsIT {
             root.resolve("policies"),
             root.resolve("overlays"),
             Set.of(),
-            System.getenv(),
+            TestCache.environment(),
             step -> {},
             new ChartOptions(root, false, Map.of()));
     return Pipeline.despiteErrors(whole).plan().regions().get(0).unjudged().values().stream()
