@@ -131,13 +131,15 @@ final class Bases {
         }
       }
     }
-    firstUsers.forEach(
-        (key, app) -> {
-          if (doubtful.containsKey(key)) {
-            diagnostics.addAll(
+    List<Map.Entry<String, App>> bases = new ArrayList<>(firstUsers.entrySet());
+    bases.removeIf(base -> !doubtful.containsKey(base.getKey()));
+    Parallel.map(
+            bases,
+            base ->
                 reader.checkRewrites(
-                    of(app).orElseThrow(), new ArrayList<>(doubtful.get(key)), app.position()));
-          }
-        });
+                    of(base.getValue()).orElseThrow(),
+                    List.copyOf(doubtful.getOrDefault(base.getKey(), Set.of())),
+                    base.getValue().position()))
+        .forEach(diagnostics::addAll);
   }
 }

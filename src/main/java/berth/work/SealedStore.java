@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -58,9 +59,7 @@ final class SealedStore {
           cipher(Cipher.DECRYPT_MODE, inputs, Arrays.copyOf(sealed, NONCE_BYTES))
               .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES);
       CacheFolder.markUsed(file);
-      try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
-        return Optional.of(in.readAllBytes());
-      }
+      return Optional.of(inflated(packed));
     } catch (IOException | GeneralSecurityException damaged) {
       return Optional.empty();
     }
@@ -90,6 +89,16 @@ final class SealedStore {
       Eviction.trim(shard, mostBytesOfShard(), Duration.ZERO);
     } catch (IOException | GeneralSecurityException unwritable) {
       FileUtils.deleteQuietly(fresh.toFile());
+    }
+  }
+
+  private static byte[] inflated(byte[] packed) throws IOException {
+    Inflater inflater = new Inflater();
+    try (InputStream in =
+        new InflaterInputStream(new ByteArrayInputStream(packed), inflater, packed.length)) {
+      return in.readAllBytes();
+    } finally {
+      inflater.end();
     }
   }
 

@@ -21,6 +21,7 @@ public final class BaseReader {
   public static final List<String> KUSTOMIZATIONS = TreeWalker.FILE_NAMES;
 
   private final ProjectFiles project;
+  private final WalkedFiles walked;
   private final FileSnapshots files;
   private final Kustomize kustomize;
   private final Set<String> patchableKinds;
@@ -29,6 +30,7 @@ public final class BaseReader {
   public BaseReader(
       ProjectFiles project, Map<String, String> environment, Set<String> patchableKinds) {
     this.project = project;
+    this.walked = new WalkedFiles(project);
     this.files = new FileSnapshots(project);
     this.kustomize = new Kustomize(environment);
     this.patchableKinds = new TreeSet<>(patchableKinds);
@@ -36,12 +38,12 @@ public final class BaseReader {
 
   /** Throws a {@link Failure}, at the policy's line where the fault has none of its own. */
   public Base read(String path, Position at) {
-    return read(TreeWalker.walk(project, path, at), at);
+    return read(TreeWalker.walk(walked, path, at), at);
   }
 
   /** Takes the objects from another revision's base, where that has the same files. */
   public Base read(String path, Position at, SharedBases shared) {
-    BaseTree tree = TreeWalker.walk(project, path, at);
+    BaseTree tree = TreeWalker.walk(walked, path, at);
     return new Base(
         tree, shared.manifests(files, tree, patchableKinds, () -> read(tree, at).manifests()));
   }
@@ -53,7 +55,7 @@ public final class BaseReader {
 
   /** The sources of a base, without building it. */
   public BaseTree tree(String path, Position at) {
-    return TreeWalker.walk(project, path, at);
+    return TreeWalker.walk(walked, path, at);
   }
 
   private static void refuseUnrepeatable(Node kustomization) {
@@ -77,8 +79,8 @@ public final class BaseReader {
 
   private List<Manifest> render(BaseTree tree, Position at) {
     try {
-      Map<String, Object> everyKind = Nodes.map("kind", String.join("|", patchableKinds));
-      return kustomize.build(files, tree, List.of(Probe.on(everyKind)), at).stream()
+
+      return kustomize.build(files, tree, probeOfEveryKind(), at).stream()
           .map(Probe::read)
           .toList();
     } catch (Failure failure) {
@@ -87,6 +89,10 @@ public final class BaseReader {
       }
       return renderAroundUnpatchable(tree, at);
     }
+  }
+
+  private List<Map<String, Object>> probeOfEveryKind() {
+    return List.of(Probe.on(Nodes.map("kind", String.join("|", patchableKinds))));
   }
 
   /** Either the base is broken, as a bare build will say, or some object takes no patch at all. */
@@ -113,6 +119,10 @@ public final class BaseReader {
 
   /** Errors for each of these objects that a patch would change in more than it says. */
   public List<Diagnostic> checkRewrites(Base base, List<Manifest> patched, Position at) {
-    return RewriteCheck.run(kustomize, files, base, patched, at);
+    return RewriteCheck.run(
+        patches -> kustomize.build(files, base.tree(), patches, at),
+        probeOfEveryKind(),
+        patched,
+        at);
   }
 }

@@ -24,6 +24,10 @@ final class Probe {
         "target", target, "patch", "- {op: copy, from: /metadata, path: /" + FIELD + "}");
   }
 
+  static boolean hasReached(Node object) {
+    return object.get(FIELD).isPresent();
+  }
+
   /** The manifest of a built object, probed or not. */
   static Manifest read(Node object) {
     Node metadata = object.get(FIELD);

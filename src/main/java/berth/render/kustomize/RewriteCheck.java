@@ -5,11 +5,14 @@ import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Position;
 import berth.render.Manifest;
+import berth.work.Attempt;
 import berth.yaml.Node;
 import berth.yaml.Pointer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Builds a base with and without a harmless patch, to see whether its fragile values survive. */
 final class RewriteCheck {
@@ -19,8 +22,15 @@ final class RewriteCheck {
 
   private RewriteCheck() {}
 
+  /**
+   * @param build builds the base with these entries of {@code patches}
+   * @param usual the patches that it was read with, so that the cache has that build
+   */
   static List<Diagnostic> run(
-      Kustomize kustomize, FileSnapshots files, Base base, List<Manifest> patched, Position at) {
+      Function<List<Map<String, Object>>, List<Node>> build,
+      List<Map<String, Object>> usual,
+      List<Manifest> patched,
+      Position at) {
     List<Map<String, Object>> probes = new ArrayList<>();
     for (Manifest manifest : patched) {
       probes.add(Probe.on(Targets.of(List.of(manifest))));
@@ -28,8 +38,12 @@ final class RewriteCheck {
     List<Node> before = List.of();
     List<Node> after = List.of();
     try {
-      before = kustomize.build(files, base.tree(), List.of(), at);
-      after = kustomize.build(files, base.tree(), probes, at);
+      before = build.apply(List.of());
+      after =
+          Attempt.of(() -> build.apply(usual))
+              .result()
+              .filter(built -> patched.stream().allMatch(one -> isProbedIn(built, one)))
+              .orElseGet(() -> build.apply(probes));
     } catch (Failure failure) {
       boolean patchFails = failure.is(Code.KUSTOMIZE_FAILED) && !before.isEmpty();
       if (!patchFails) {
@@ -63,15 +77,20 @@ final class RewriteCheck {
         .note("the value is here", manifest.node().at(value).position());
   }
 
+  private static boolean isProbedIn(List<Node> build, Manifest manifest) {
+    return namesakes(build, manifest).anyMatch(Probe::hasReached);
+  }
+
   private static List<String> textIn(List<Node> build, Manifest manifest, Pointer value) {
-    List<String> texts = new ArrayList<>();
-    for (Node object : build) {
-      if (object.get("kind").text().equals(manifest.kind())
-          && object.get("metadata", "name").text().equals(manifest.name())
-          && object.get("metadata", "namespace").text().equals(manifest.namespace())) {
-        texts.add(object.at(value).text());
-      }
-    }
-    return texts;
+    return namesakes(build, manifest).map(object -> object.at(value).text()).toList();
+  }
+
+  private static Stream<Node> namesakes(List<Node> build, Manifest manifest) {
+    return build.stream()
+        .filter(
+            object ->
+                object.get("kind").text().equals(manifest.kind())
+                    && object.get("metadata", "name").text().equals(manifest.name())
+                    && object.get("metadata", "namespace").text().equals(manifest.namespace()));
   }
 }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * Follows a kustomization to all that it names. That shows whether it is plain, and that nothing in
@@ -40,7 +41,11 @@ final class TreeWalker {
   private static final Set<String> TEXT_FIELDS =
       Set.of("literals", "annotations", "commonAnnotations");
 
+  private static final Pattern GIT_ADDRESS =
+      Pattern.compile("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*");
+
   private final ProjectFiles project;
+  private final WalkedFiles walked;
   private final Deque<Path> ancestors = new ArrayDeque<>();
   private final Set<Path> folders = new LinkedHashSet<>();
   private final SortedSet<String> files = new TreeSet<>();
@@ -52,18 +57,20 @@ final class TreeWalker {
   /** Present for a sync, which may read files outside their kustomization's folder. */
   private final Optional<SyncedSources> synced;
 
-  private TreeWalker(ProjectFiles project, Optional<SyncedSources> synced) {
-    this.project = project;
+  private TreeWalker(WalkedFiles walked, Optional<SyncedSources> synced) {
+    this.project = walked.project;
+    this.walked = walked;
     this.synced = synced;
   }
 
-  static BaseTree walk(ProjectFiles project, String reference, Position at) {
+  static BaseTree walk(WalkedFiles walked, String reference, Position at) {
+    ProjectFiles project = walked.project;
     Path folder =
         project
             .find(project.root(), reference, at)
             .filter(Files::isDirectory)
             .orElseThrow(() -> MissingPaths.base(project, reference, at));
-    TreeWalker walker = new TreeWalker(project, Optional.empty());
+    TreeWalker walker = new TreeWalker(walked, Optional.empty());
     String path = project.name(project.root().resolve(reference).normalize());
     return walker.result(path, folder, walker.enter(folder, at));
   }
@@ -71,7 +78,7 @@ final class TreeWalker {
   /** Walks a folder under the kustomization that a sync makes for it, and fills {@code synced}. */
   static BaseTree walk(
       ProjectFiles project, Path folder, Node kustomization, SyncedSources synced) {
-    TreeWalker walker = new TreeWalker(project, Optional.of(synced));
+    TreeWalker walker = new TreeWalker(new WalkedFiles(project), Optional.of(synced));
     walker.folders.add(folder);
     walker.read(folder, kustomization);
     return walker.result(project.name(folder), folder, kustomization);
@@ -111,11 +118,11 @@ final class TreeWalker {
       plain = false;
       return new Node.Missing(at);
     }
-    Path file = kustomizationIn(project, folder, at);
+    Path file = walked.kustomizationIn(folder, at);
     selfContained &=
         folder.equals(file.getParent()) && FILE_NAMES.contains(String.valueOf(file.getFileName()));
     files.add(project.name(file));
-    Node kustomization = parse(project, file);
+    Node kustomization = walked.parse(file);
     read(folder, kustomization);
     return kustomization;
   }
@@ -191,15 +198,14 @@ final class TreeWalker {
     if (reference.toLowerCase(Locale.ROOT).contains("file://")) {
       throw HelmCharts.unsafe(entry, "a `file://` URL can reach any repository on this machine");
     }
-    if (reference.contains("://")
-        || reference.matches("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*")) {
+    if (reference.contains("://") || GIT_ADDRESS.matcher(reference).matches()) {
       plain = false;
       selfContained = false;
       synced.ifPresent(sources -> sources.downloads = true);
       return Optional.empty();
     }
     Path path =
-        project
+        walked
             .find(folder, reference, entry.position())
             .orElseThrow(() -> MissingPaths.resource(folder, entry));
     plain &= !Path.of(reference).isAbsolute();
@@ -265,9 +271,9 @@ final class TreeWalker {
       }
       project.fetch(project.name(path.get()));
     }
-    if (Files.isRegularFile(path.get())) {
-      Path file =
-          project.confine(ProjectFiles.real(path.get()), mention.text(), mention.position());
+    Optional<Path> real = walked.regularFile(path.get());
+    if (real.isPresent()) {
+      Path file = project.confine(real.get(), mention.text(), mention.position());
       files.add(project.name(file));
       noteRoute(folder, reference, file);
       synced.ifPresent(sources -> sources.refer(folder, reference, file));
