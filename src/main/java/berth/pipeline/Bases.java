@@ -131,6 +131,9 @@ final class Bases {
         }
       }
     }
+    if (doubtful.isEmpty()) {
+      return;
+    }
     List<Map.Entry<String, App>> bases = new ArrayList<>(firstUsers.entrySet());
     bases.removeIf(base -> !doubtful.containsKey(base.getKey()));
     Parallel.map(

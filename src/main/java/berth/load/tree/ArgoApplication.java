@@ -70,7 +70,8 @@ record ArgoApplication(Manifest object, SyncContext region) {
                         () ->
                             new OutOfReach(
                                 "berth does not download the OCI artifact " + revision.url(),
-                                "Keep its files in the project, and name that folder under the region's `repositories`."))
+                                "Keep its files in the project, and name that folder under the"
+                                    + " region's `repositories`."))
                 : region.repository(revision, position),
             Optional.empty());
     if (region.isOverlay(tree, written.get("path"))) {

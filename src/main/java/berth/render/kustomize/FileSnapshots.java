@@ -20,10 +20,10 @@ import org.apache.commons.codec.digest.DigestUtils;
  * bytes, so it can depend neither on another file nor on an edit that is saved meanwhile.
  */
 final class FileSnapshots {
-  private record Snapshot(byte[] content, String digest) {}
 
   private final ProjectFiles project;
-  private final Memo<String, Snapshot> files = new Memo<>();
+  private final Memo<String, byte[]> contents = new Memo<>();
+  private final Memo<String, String> fileDigests = new Memo<>();
   private final Memo<Path, String> folders = new Memo<>();
 
   FileSnapshots(ProjectFiles project) {
@@ -38,7 +38,7 @@ final class FileSnapshots {
   Map<String, String> digests(BaseTree tree) {
     Map<String, String> digests = new LinkedHashMap<>();
     for (String name : tree.files()) {
-      digests.put(name, of(name).digest());
+      digests.put(name, fileDigests.get(name, () -> DigestUtils.sha256Hex(contentOf(name))));
     }
     return digests;
   }
@@ -66,17 +66,16 @@ final class FileSnapshots {
 
   void copy(BaseTree tree, ScratchFolder to) {
     for (String name : tree.files()) {
-      to.write(name, of(name).content());
+      to.write(name, contentOf(name));
     }
   }
 
-  private Snapshot of(String name) {
-    return files.get(
+  private byte[] contentOf(String name) {
+    return contents.get(
         name,
         () -> {
           try {
-            byte[] content = Files.readAllBytes(project.root().resolve(name));
-            return new Snapshot(content, DigestUtils.sha256Hex(content));
+            return Files.readAllBytes(project.root().resolve(name));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

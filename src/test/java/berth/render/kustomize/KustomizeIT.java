@@ -46,13 +46,13 @@ class KustomizeIT {
   void aBaseIsBuiltOnceHoweverManyRegionsUseIt() {
     script(
             "tools/kustomize",
-            "echo run >>" + tools() + "/log\nexec " + Programs.find("kustomize") + " \"$@\"")
+            "echo $1 >>" + tools() + "/log\nexec " + Programs.find("kustomize") + " \"$@\"")
         .env("PATH", tools());
     project.region("us", "apps: {a: {base: ./bases/app/}, b: {base: bases/app}}");
 
     project.compile().succeeds();
 
-    assertThat(project.read("tools/log")).isEqualTo("run\n");
+    assertThat(project.read("tools/log")).isEqualTo("version\nbuild\n");
   }
 
   @Test
