@@ -23,7 +23,7 @@ final class RewriteCheck {
   private RewriteCheck() {}
 
   /**
-   * @param build builds the base with these entries of {@code patches}
+   * @param build builds the base with the patches that it is given
    * @param usual the patches that it was read with, so that the cache has that build
    */
   static List<Diagnostic> run(
