@@ -208,6 +208,7 @@ final class Trees implements AutoCloseable {
             List.of(folder),
             files,
             Optional.empty(),
+            false,
             false),
         objects);
   }

@@ -24,11 +24,15 @@ class UpstreamPoolsIT {
   private static final Path UPSTREAM = Workspace.corpusFolder().resolveSibling("upstream");
 
   static List<Path> files() throws IOException {
-    try (Stream<Path> files =
-        Stream.concat(
-            Files.walk(UPSTREAM.resolve("pools")),
-            Files.walk(UPSTREAM.resolve("fleet")).filter(file -> file.endsWith("eksctl.yaml")))) {
-      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
+    try (Stream<Path> files = Files.walk(UPSTREAM)) {
+      return files
+          .filter(
+              file ->
+                  file.startsWith(UPSTREAM.resolve("pools"))
+                      ? file.toString().endsWith(".yaml")
+                      : file.endsWith("eksctl.yaml"))
+          .sorted()
+          .toList();
     }
   }
 

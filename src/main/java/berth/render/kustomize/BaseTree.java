@@ -25,17 +25,4 @@ public record BaseTree(
     SortedSet<String> files,
     Optional<List<Path>> plainResources,
     boolean usesHelm,
-    boolean selfContained) {
-
-  /** Of sources that are only listed, and never built. */
-  public BaseTree(
-      String path,
-      Path folder,
-      Node kustomization,
-      List<Path> folders,
-      SortedSet<String> files,
-      Optional<List<Path>> plainResources,
-      boolean usesHelm) {
-    this(path, folder, kustomization, folders, files, plainResources, usesHelm, false);
-  }
-}
+    boolean selfContained) {}
