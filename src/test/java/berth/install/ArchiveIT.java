@@ -80,7 +80,7 @@ class ArchiveIT {
   }
 
   @Test
-  void initReadsNodesFromAPipeAndOnlyItLoadsTheKubernetesModel() throws IOException {
+  void initReadsNodesFromAPipeAndCompileLoadsNoneOfIt() throws IOException {
     Archive archive = Archive.unpackIn(folder);
     Workspace project =
         new Workspace(folder.resolve("project")).copy(Path.of("examples/walkthrough"), ".");
@@ -90,7 +90,7 @@ class ArchiveIT {
                 .run("bash", "-c", "cat nodes.yaml | " + berth + "init --nodes -")
                 .in(project.root())
                 .output())
-        .contains("3 pools", "api.model.Node ", "jackson.databind.ObjectMapper");
+        .contains("3 pools", "berth.init.Init ");
     assertThat(archive.run("bash", "-c", berth + "compile").in(project.root()).output())
         .doesNotContain("api.model.Node ", "jackson.databind.ObjectMapper", "berth.init.Init ");
     assertThat(
