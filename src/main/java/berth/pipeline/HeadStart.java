@@ -1,10 +1,8 @@
 package berth.pipeline;
 
 import berth.compile.Compiler;
-import berth.model.scheduling.Toleration;
 import berth.yaml.JsonWriter;
 import berth.yaml.YamlWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -29,7 +27,5 @@ public final class HeadStart extends Thread {
     Object sample = Map.of("key", List.of("text", 1));
     YamlWriter.write(sample);
     JsonWriter.write(sample);
-    // The first comparison of records links method handles that all later ones share.
-    new ArrayList<>(List.of(Toleration.exists("a", ""))).remove(Toleration.exists("b", ""));
   }
 }

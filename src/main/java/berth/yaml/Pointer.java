@@ -2,6 +2,8 @@ package berth.yaml;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A path into a document. Prints as a JSON pointer. */
 public record Pointer(List<String> segments) {
@@ -61,5 +63,15 @@ public record Pointer(List<String> segments) {
       text.append('/').append(segment.replace("~", "~0").replace("/", "~1"));
     }
     return text.toString();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Pointer that && Objects.equals(segments, that.segments);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(segments);
   }
 }

@@ -4,6 +4,7 @@ import berth.yaml.Nodes;
 import berth.yaml.Pointer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a JSON patch. */
@@ -35,5 +36,18 @@ public record Operation(String op, Pointer path, @Nullable Object value) {
       fields.put("value", value);
     }
     return fields;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Operation that
+        && Objects.equals(op, that.op)
+        && Objects.equals(path, that.path)
+        && Objects.equals(value, that.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(op, path, value);
   }
 }

@@ -3,8 +3,10 @@ package berth.compile.platform;
 import berth.render.Manifest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the whole region says of an app's custom kinds. It is empty for most apps, so that regions
@@ -32,5 +34,17 @@ public record Surroundings(List<Neighbour> objects, Map<String, List<String>> po
         .filter(one -> one.manifest().name().equals(name) && one.mayBeIn(namespace))
         .map(Neighbour::manifest)
         .findFirst();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Surroundings that
+        && Objects.equals(objects, that.objects)
+        && Objects.equals(podSettings, that.podSettings);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(objects, podSettings);
   }
 }

@@ -13,9 +13,11 @@ import berth.yaml.shape.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Picks workloads. Every criterion must hold, each by any of its globs. */
 public record Match(List<Criterion> criteria, LabelSelector labels, Position position) {
@@ -68,6 +70,19 @@ public record Match(List<Criterion> criteria, LabelSelector labels, Position pos
     @Override
     public String toString() {
       return workload.id() + OF_APP + app;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Subject that
+          && Objects.equals(app, that.app)
+          && Objects.equals(workload, that.workload)
+          && Objects.equals(platformRole, that.platformRole);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(app, workload, platformRole);
     }
   }
 

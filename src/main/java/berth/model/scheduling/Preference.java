@@ -3,6 +3,8 @@ package berth.model.scheduling;
 import berth.yaml.Node;
 import berth.yaml.Nodes;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A preferred node affinity term. */
 public record Preference(long weight, Term term) implements Setting {
@@ -26,5 +28,17 @@ public record Preference(long weight, Term term) implements Setting {
   @Override
   public String toString() {
     return term + " (weight " + weight + ")";
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Preference that
+        && weight == that.weight
+        && Objects.equals(term, that.term);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(weight, term);
   }
 }

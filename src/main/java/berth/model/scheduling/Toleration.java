@@ -154,4 +154,19 @@ public record Toleration(
         + (effect.isEmpty() ? "" : ":" + effect)
         + (seconds == null ? "" : " for " + seconds + "s");
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Toleration that
+        && Objects.equals(key, that.key)
+        && Objects.equals(operator, that.operator)
+        && Objects.equals(value, that.value)
+        && Objects.equals(effect, that.effect)
+        && Objects.equals(seconds, that.seconds);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key, operator, value, effect, seconds);
+  }
 }

@@ -1,6 +1,8 @@
 package berth.model.workload;
 
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names a workload within its app.
@@ -21,5 +23,19 @@ public record WorkloadId(String kind, String namespace, String name, String part
   @Override
   public String toString() {
     return kind + "/" + name + (part.isEmpty() ? "" : "/" + part);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof WorkloadId that
+        && Objects.equals(kind, that.kind)
+        && Objects.equals(namespace, that.namespace)
+        && Objects.equals(name, that.name)
+        && Objects.equals(part, that.part);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(kind, namespace, name, part);
   }
 }

@@ -6,6 +6,7 @@ spec:
     spec:
       tolerations: [{key: own, operator: Exists}]
       containers: [{name: hub, image: hub, volumeMounts: [{name: secret, mountPath: /secret}]}]
+      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -39,3 +40,8 @@ stringData:
     singleuser:
       profileList:
         - {display_name: GPU, kubespawner_override: {extra_resource_limits: {example.com/gpu: 1}}}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce]}

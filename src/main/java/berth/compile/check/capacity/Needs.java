@@ -2,9 +2,11 @@ package berth.compile.check.capacity;
 
 import berth.model.scheduling.Quantities;
 import java.math.BigDecimal;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The requests and the limits of a container or a pod, by resource. */
 record Needs(SortedMap<String, BigDecimal> requests, SortedMap<String, BigDecimal> limits) {
@@ -38,5 +40,17 @@ record Needs(SortedMap<String, BigDecimal> requests, SortedMap<String, BigDecima
 
   static String format(String resource, BigDecimal amount) {
     return Quantities.format(resource, Quantities.count(resource, amount));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Needs that
+        && Objects.equals(requests, that.requests)
+        && Objects.equals(limits, that.limits);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(requests, limits);
   }
 }

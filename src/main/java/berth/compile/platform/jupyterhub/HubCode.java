@@ -117,6 +117,9 @@ final class HubCode {
 
   /** Whether it may give user pods other requests than the values do, lower ones included. */
   boolean maySizePods() {
+    if (statements.isEmpty()) {
+      return false;
+    }
     return SpawnedSpec.AMOUNTS.stream().anyMatch(this::mentions)
         || Stream.of(Spawner.LIMITS, Spawner.GUARANTEES, Spawner.CONTAINER_CONFIG)
             .anyMatch(this::mentions)
@@ -128,6 +131,9 @@ final class HubCode {
 
   /** Why the user servers may differ from the plan, if they may. */
   Optional<String> doubt() {
+    if (statements.isEmpty() && !encoded) {
+      return Optional.empty();
+    }
     for (Map.Entry<String, List<Statement>> value : byValue.entrySet()) {
       Optional<String> field =
           firstOf(PLACEMENT, value.getValue().stream().flatMap(Statement::tokens));
