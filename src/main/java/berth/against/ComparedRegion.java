@@ -1,12 +1,14 @@
 package berth.against;
 
 import berth.compile.Plan.RegionPlan;
+import berth.compile.check.DeployedObjects.Deployed;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Position;
 import berth.diagnostic.Words;
 import berth.inventory.input.ClusterFiles;
 import berth.inventory.input.PoolDefinitions;
 import berth.model.policy.Region;
+import berth.yaml.Node;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,8 +49,15 @@ record ComparedRegion(RegionPlan plan, List<ComparedPool> pools, int nodes, int 
     RunningPods running = new RunningPods(declared, files.pods());
     StrayPods strays = new StrayPods(declared, keys, running.strays());
     Measurements measurements = new Measurements(files.nodes(), strays.takenByNode());
+    List<Node> nodeClasses =
+        new ArrayList<>(
+            declared.judged().objects().ofKind("karpenter.k8s.aws", "EC2NodeClass").stream()
+                .map(Deployed::node)
+                .toList());
+    nodeClasses.addAll(written.poolSources().documents());
     List<Counterpart> counterparts =
-        new Counterparts(written, declared.gating().pools(), keys, definitions, files.nodes())
+        new Counterparts(
+                written, declared.gating().pools(), nodeClasses, keys, definitions, files.nodes())
             .list().stream().map(measurements::addTo).toList();
 
     PoolDifferences differences = new PoolDifferences(declared.region(), keys, diagnostics);

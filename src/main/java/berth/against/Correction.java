@@ -6,6 +6,7 @@ import berth.inventory.found.FoundPool;
 import berth.inventory.found.Unknowns;
 import berth.inventory.terraform.TerraformFile;
 import berth.model.policy.PoolSize;
+import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Provisioning;
 import berth.model.scheduling.Quantities;
 import berth.model.scheduling.Taint;
@@ -28,6 +29,11 @@ import java.util.stream.Stream;
 final class Correction {
   /** Nodes of one type differ by a little memory. */
   private static final double MEASURING_ERROR = 0.01;
+
+  /** Every node has these, whatever its definition says. */
+  private static final Set<String> ALWAYS_SET =
+      Set.of(
+          Nodeset.HOSTNAME, Nodeset.OS, Nodeset.ARCH, Nodeset.TYPE, Nodeset.ZONE, Nodeset.REGION);
 
   private final FoundPool declared;
   private final FoundPool found;
@@ -113,7 +119,8 @@ final class Correction {
         found.nodes(),
         found.remarks(),
         found.position(),
-        found.imported());
+        found.imported(),
+        found.droppedLabels());
   }
 
   /** What the workloads are judged on. A machine of an unknown type has an unknown size. */
@@ -141,7 +148,8 @@ final class Correction {
         found.nodes(),
         found.remarks(),
         found.position(),
-        found.imported());
+        found.imported(),
+        found.droppedLabels());
   }
 
   private List<String> types() {
@@ -209,6 +217,12 @@ final class Correction {
                 }
               } else {
                 differences.add("it lacks the label " + key);
+                // Left out, a label in Kubernetes' domains would be assumed to match.
+                if (keys.askedLabels().contains(key)
+                    && !keys.needsDeclaring(key)
+                    && !ALWAYS_SET.contains(key)) {
+                  furtherLabels.put(key, List.of());
+                }
               }
             });
     found
@@ -274,7 +288,8 @@ final class Correction {
       return false;
     }
     return Conventions.ADDED_LABEL.matcher(key).matches()
-        && !TerraformFile.DECIDED_LABELS.contains(key);
+        && !TerraformFile.DECIDED_LABELS.contains(key)
+        && !found.droppedLabels().contains(key);
   }
 
   private List<Taint> taints() {
@@ -310,22 +325,28 @@ final class Correction {
     if (live && declared.size().instanceTypes().size() > 1) {
       return after;
     }
-    found
-        .size()
-        .allocatable()
-        .forEach(
-            (resource, amount) -> {
-              Long before = after.put(resource, amount);
-              if (before != null && Math.abs(before - amount) > before * MEASURING_ERROR) {
-                differences.add(
-                    "a node has "
-                        + Quantities.format(resource, amount)
-                        + " of "
-                        + resource
-                        + " for pods, not "
-                        + Quantities.format(resource, before));
-              }
-            });
+    SortedMap<String, Long> shown = new TreeMap<>(found.size().allocatable());
+    if (outdated && found.imported().isPresent()) {
+      // These came with what the policy adds to the file's pool.
+      shown.entrySet().removeAll(declared.size().allocatable().entrySet());
+    }
+    if (declared.labels().containsKey(Conventions.GKE_ACCELERATOR)
+        && !labels.containsKey(Conventions.GKE_ACCELERATOR)) {
+      shown.put(Conventions.NVIDIA_GPU, 0L);
+    }
+    shown.forEach(
+        (resource, amount) -> {
+          Long before = after.put(resource, amount);
+          if (before != null && Math.abs(before - amount) > before * MEASURING_ERROR) {
+            differences.add(
+                "a node has "
+                    + Quantities.format(resource, amount)
+                    + " of "
+                    + resource
+                    + " for pods, not "
+                    + Quantities.format(resource, before));
+          }
+        });
     return after;
   }
 

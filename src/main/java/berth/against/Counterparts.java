@@ -4,6 +4,7 @@ import berth.against.Counterpart.Status;
 import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Failure;
 import berth.inventory.PoolInventory;
+import berth.inventory.PoolReader;
 import berth.inventory.cluster.ClusterNode;
 import berth.inventory.cluster.NodeGrouping;
 import berth.inventory.found.Conventions;
@@ -17,6 +18,7 @@ import berth.model.policy.Pool;
 import berth.model.policy.Provenance;
 import berth.model.policy.Region;
 import berth.model.scheduling.Taint;
+import berth.yaml.Node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,6 +42,8 @@ final class Counterparts {
 
   private final Region written;
   private final List<RegionPool> declared;
+  private final List<String> nodeGroups;
+  private final List<Node> nodeClasses;
   private final RegionKeys keys;
   private final PoolMatcher matcher;
   private final List<PoolDefinitions> files;
@@ -57,11 +61,18 @@ final class Counterparts {
   Counterparts(
       Region written,
       List<RegionPool> declared,
+      List<Node> nodeClasses,
       RegionKeys keys,
       List<PoolDefinitions> files,
       List<ClusterNode> nodes) {
     this.written = written;
     this.declared = declared;
+    this.nodeGroups =
+        declared.stream()
+            .filter(pool -> pool.declared().provenance().kind().isNodeGroup())
+            .map(RegionPool::name)
+            .toList();
+    this.nodeClasses = nodeClasses;
     this.keys = keys;
     this.matcher = new PoolMatcher(declared, keys);
     this.files = files;
@@ -69,7 +80,9 @@ final class Counterparts {
     declared.forEach(pool -> takenNames.add(pool.name()));
     files.forEach(file -> file.pools().forEach(pool -> assign(pool, file.file())));
     for (ClusterNode node : nodes) {
-      if (cloudName(node).filter(this::isIgnored).isPresent()) {
+      if (cloudName(node)
+          .filter(name -> isIgnored(name) || isIgnored(inRegion(name, node.labels().keySet())))
+          .isPresent()) {
         continue;
       }
       String home =
@@ -79,6 +92,13 @@ final class Counterparts {
               .orElse("");
       live.computeIfAbsent(home, name -> new ArrayList<>()).add(node);
     }
+  }
+
+  /** The name that the region gives a pool with these labels. */
+  private String inRegion(String name, Set<String> labels) {
+    return labels.contains(Conventions.KARPENTER_POOL)
+        ? PoolReader.nameOfNodePool(name, nodeGroups)
+        : name;
   }
 
   private boolean isIgnored(String name) {
@@ -109,13 +129,16 @@ final class Counterparts {
   }
 
   private void assign(DefinedPool one, String file) {
-    if (isIgnored(one.pool().name())) {
+    String ownName = inRegion(one.pool().name(), one.pool().labels().keySet());
+    if (isIgnored(one.pool().name()) || isIgnored(ownName)) {
       return;
     }
     FoundPool pool =
         one.pool()
             .imported()
-            .map(this::withAdditions)
+            .map(
+                imported ->
+                    withAdditions(PoolReader.withClassAmong(nodeClasses, imported).named(ownName)))
             .map(FoundPool::of)
             .orElse(one.pool())
             .sortingTaints(keys::isGate, keys::isPassing);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -123,7 +124,8 @@ final class LivePool {
         nodes.stream().map(ClusterNode::name).toList(),
         remarks,
         first.position(),
-        Optional.empty());
+        Optional.empty(),
+        Set.of());
   }
 
   /** Names the nodes that are not like the pool in some respect. */

@@ -24,6 +24,7 @@ import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reports how the files' pools differ from the declared ones, with the YAML that ends it. */
@@ -244,7 +245,8 @@ final class PoolDifferences {
         first.nodes(),
         List.of(),
         first.position(),
-        Optional.empty());
+        Optional.empty(),
+        pools.stream().flatMap(pool -> pool.droppedLabels().stream()).collect(Collectors.toSet()));
   }
 
   private static List<String> union(List<String> some, List<String> others) {

@@ -37,7 +37,8 @@ final class PoolMatcher {
             .thenComparing(pool -> agreement(pool, labels))
             .thenComparing(pool -> Set.copyOf(keys.lasting(pool.open().taints())).equals(lasting));
     return declared.stream()
-        .filter(pool -> isNamed(pool, names) || selects(pool, labels))
+        .filter(
+            pool -> (isNamed(pool, names) && !isNamesake(pool, labels)) || selects(pool, labels))
         .max(likeness);
   }
 
@@ -46,6 +47,15 @@ final class PoolMatcher {
     return names.contains(pool.name())
         || Conventions.POOL_LABELS.stream()
             .anyMatch(key -> !Collections.disjoint(pool.open().valuesOf(key), names));
+  }
+
+  /** Karpenter's pools and a cloud's may share a name. */
+  private static boolean isNamesake(RegionPool pool, Map<String, List<String>> labels) {
+    Map<String, List<String>> own = pool.open().labels();
+    return !Collections.disjoint(own.keySet(), Conventions.POOL_LABELS)
+        && !Collections.disjoint(labels.keySet(), Conventions.POOL_LABELS)
+        && own.containsKey(Conventions.KARPENTER_POOL)
+            != labels.containsKey(Conventions.KARPENTER_POOL);
   }
 
   private static boolean selects(RegionPool pool, Map<String, List<String>> labels) {

@@ -4,6 +4,7 @@ import berth.diagnostic.Code;
 import berth.diagnostic.Diagnostic;
 import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
+import berth.inventory.PoolReader;
 import berth.inventory.cluster.ClusterNode;
 import berth.inventory.cluster.MeasuredSize;
 import berth.inventory.cluster.NodeGrouping;
@@ -60,6 +61,13 @@ record PoolDrafts(List<String> files, List<FoundPool> imported, List<FoundPool> 
         files.add(inProject(file.file(), project));
       }
     }
+    List<String> nodeGroups =
+        imported.stream().filter(pool -> !isNodePool(pool)).map(FoundPool::name).toList();
+    imported.replaceAll(
+        pool ->
+            isNodePool(pool)
+                ? pool.named(PoolReader.nameOfNodePool(pool.name(), nodeGroups))
+                : pool);
     List<ClusterNode> others = new ArrayList<>(given.nodes());
     List<FoundPool> written = new ArrayList<>();
     imported.forEach(pool -> others.removeIf(node -> isOf(node, pool)));
@@ -78,6 +86,10 @@ record PoolDrafts(List<String> files, List<FoundPool> imported, List<FoundPool> 
         .filter(pool -> !pool.unknown().isEmpty())
         .forEach(pool -> diagnostics.add(incomplete(pool)));
     return new PoolDrafts(List.copyOf(files), imported, written);
+  }
+
+  private static boolean isNodePool(FoundPool pool) {
+    return pool.labels().containsKey(Conventions.KARPENTER_POOL);
   }
 
   private static boolean isOf(ClusterNode node, FoundPool pool) {

@@ -27,6 +27,7 @@ import java.util.TreeSet;
 
 /** One NodePool of Karpenter, as the set of nodes that can be built from it. */
 final class NodePool {
+  static final String WITHOUT_CLASS = "NodePools whose EC2NodeClass is elsewhere";
   static final String CAPACITY_TYPE = "karpenter.sh/capacity-type";
 
   /** The labels that Karpenter lets a pod choose without the NodePool naming them. */
@@ -136,7 +137,7 @@ final class NodePool {
       }
       return Optional.empty();
     } else if (nodeClass.isNull()) {
-      gaps.add("NodePools whose EC2NodeClass is elsewhere");
+      gaps.add(WITHOUT_CLASS);
     } else {
       addSystem();
     }

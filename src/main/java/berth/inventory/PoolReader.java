@@ -6,10 +6,12 @@ import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Failure;
 import berth.diagnostic.Source;
 import berth.model.policy.Pool;
+import berth.model.policy.Provenance;
 import berth.model.policy.Provenance.Kind;
 import berth.yaml.Node;
 import berth.yaml.YamlReader;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -93,16 +95,31 @@ public final class PoolReader {
     }
     faults.failOnErrors();
     nodePools.putAll(deployedPools);
-    // A cluster may well have a node group and a NodePool of one name.
+
     Map<String, Pool> pools = new TreeMap<>(groups);
     for (Pool pool : nodePools.values()) {
-      String name = (groups.containsKey(pool.name()) ? "nodepool." : "") + pool.name();
+      String name = nameOfNodePool(pool.name(), groups.keySet());
       if (counts.test(name)) {
         add(pool.named(name), pools, faults);
       }
     }
     faults.failOnErrors();
     return List.copyOf(pools.values());
+  }
+
+  /** A cluster may well have a node group and a NodePool of one name. */
+  public static String nameOfNodePool(String name, Collection<String> nodeGroups) {
+    return nodeGroups.contains(name) ? "nodepool." + name : name;
+  }
+
+  /** A NodePool that was read without its node class, read again with those among these objects. */
+  public static Pool withClassAmong(List<Node> objects, Pool pool) {
+    Provenance from = pool.provenance();
+    return from.gaps().contains(NodePool.WITHOUT_CLASS)
+        ? new NodePools(objects, new Diagnostics())
+            .read(from.definition(), from.kind(), name -> true)
+            .orElse(pool)
+        : pool;
   }
 
   private static void add(Pool pool, Map<String, Pool> pools, Diagnostics faults) {

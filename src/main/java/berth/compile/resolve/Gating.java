@@ -111,7 +111,7 @@ public final class Gating {
         gateTaints.add(taint);
       }
     }
-    return new RegionPool(pool, pool.nodes().tainted(lasting), gateTaints, awaited);
+    return new RegionPool(pool, pool.impliedNodes().tainted(lasting), gateTaints, awaited);
   }
 
   /** nidhogg knows its taints by key, so a value that a cloud's console asks for is no matter. */

@@ -163,7 +163,8 @@ public final class NodeGrouping {
         nodes.stream().map(ClusterNode::name).toList(),
         remarks,
         first.position(),
-        Optional.empty());
+        Optional.empty(),
+        Set.of());
   }
 
   private List<String> selectedOn(ClusterNode node) {

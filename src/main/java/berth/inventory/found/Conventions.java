@@ -28,15 +28,23 @@ public final class Conventions {
   public static final List<String> MANAGED_LABELS =
       List.of(GKE_POOL, EKS_POOL, EKSCTL_POOL, AKS_POOL);
 
+  public static final String GKE_ACCELERATOR = "cloud.google.com/gke-accelerator";
+  public static final String NVIDIA_GPU = "nvidia.com/gpu";
   public static final String ROLE_PREFIX = "node-role.kubernetes.io/";
   public static final String REGION_LABEL = "topology.kubernetes.io/region";
   public static final String WINDOWS_TAINT = "node.kubernetes.io/os";
   public static final String HOSTNAME_LABEL = "kubernetes.io/hostname";
 
-  /** Taints that a node has while it starts, ails or leaves. */
+  /** Taints that a node has while it starts, ails or leaves. People use Kubernetes' domain too. */
   private static final Pattern PASSING_TAINT =
       anyOf(
-          "node.kubernetes.io/*",
+          "node.kubernetes.io/not-ready",
+          "node.kubernetes.io/unreachable",
+          "node.kubernetes.io/unschedulable",
+          "node.kubernetes.io/*-pressure",
+          "node.kubernetes.io/network-unavailable",
+          "node.kubernetes.io/out-of-disk",
+          "node.kubernetes.io/out-of-service",
           "node.cloudprovider.kubernetes.io/*",
           "node.cluster.x-k8s.io/*",
           "*ClusterAutoscaler",
@@ -124,8 +132,7 @@ public final class Conventions {
   public static boolean isPassing(Taint taint) {
     // EKS marks a node group so while it upgrades it. With another value, the key is the user's.
     boolean upgrading = taint.key().equals(EKS_POOL) && taint.value().equals("unschedulable");
-    return upgrading
-        || (PASSING_TAINT.matcher(taint.key()).matches() && !taint.key().equals(WINDOWS_TAINT));
+    return upgrading || PASSING_TAINT.matcher(taint.key()).matches();
   }
 
   private static Pattern anyOf(String... globs) {

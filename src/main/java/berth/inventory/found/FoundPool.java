@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -22,6 +23,7 @@ import java.util.function.Predicate;
  * @param nodes the names of the nodes that show it; empty for a definition
  * @param imported the pool as an eksctl or Karpenter file defines it, with what lists of labels
  *     cannot say
+ * @param droppedLabels the keys of the labels that a plan takes away
  * @param remarks what the reader should know of what was left out
  */
 public record FoundPool(
@@ -38,7 +40,8 @@ public record FoundPool(
     List<String> nodes,
     List<String> remarks,
     Position position,
-    Optional<Pool> imported) {
+    Optional<Pool> imported,
+    Set<String> droppedLabels) {
 
   /** A definition lists all taints together. This tells the gates and the startup taints apart. */
   public FoundPool sortingTaints(Predicate<Taint> isGate, Predicate<Taint> isStartup) {
@@ -53,8 +56,21 @@ public record FoundPool(
                 .add(one));
     startupTaints.forEach(one -> (isGate.test(one) ? gating : starting).add(one));
     return new FoundPool(
-        name, labels, selectBy, lasting, starting, gating, size, minNodes, maxNodes, unknown, nodes,
-        remarks, position, imported);
+        name,
+        labels,
+        selectBy,
+        lasting,
+        starting,
+        gating,
+        size,
+        minNodes,
+        maxNodes,
+        unknown,
+        nodes,
+        remarks,
+        position,
+        imported,
+        droppedLabels);
   }
 
   public FoundPool named(String other) {
@@ -72,7 +88,8 @@ public record FoundPool(
         nodes,
         remarks,
         position,
-        imported);
+        imported,
+        droppedLabels);
   }
 
   /** A pool of this name, of which nothing is known. */
@@ -96,7 +113,8 @@ public record FoundPool(
         nodes,
         remarks,
         position,
-        imported);
+        imported,
+        droppedLabels);
   }
 
   /** Whether the label is neither given nor known to be absent. */
@@ -119,7 +137,8 @@ public record FoundPool(
         nodes,
         remarks,
         position,
-        imported);
+        imported,
+        droppedLabels);
   }
 
   /** A pool of a policy or of a file that {@code poolsFrom} takes. */
@@ -138,6 +157,7 @@ public record FoundPool(
         List.of(),
         List.of(),
         pool.position(),
-        Optional.of(pool).filter(one -> one.provenance().isImported()));
+        Optional.of(pool).filter(one -> one.provenance().isImported()),
+        Set.of());
   }
 }

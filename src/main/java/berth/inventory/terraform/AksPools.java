@@ -37,6 +37,7 @@ final class AksPools {
         PoolBuilder built =
             read(
                 values,
+                resource.before(),
                 clusters.size() == 1 ? clusters.get(0).values().get("location").text() : "");
         built.label(
             MODE,
@@ -47,7 +48,11 @@ final class AksPools {
                 resource, TerraformFile.clusterName(id, clusters), resource.before().get("name")));
       } else if (resource.type().equals(CLUSTER)
           && !values.get("default_node_pool").items().isEmpty()) {
-        PoolBuilder built = read(values.block("default_node_pool"), values.get("location").text());
+        PoolBuilder built =
+            read(
+                values.block("default_node_pool"),
+                resource.before().block("default_node_pool"),
+                values.get("location").text());
         built.label(MODE, "system");
         pools.add(
             built.build(
@@ -59,11 +64,11 @@ final class AksPools {
     return pools;
   }
 
-  private static PoolBuilder read(Attribute pool, String location) {
+  private static PoolBuilder read(Attribute pool, Attribute before, String location) {
     PoolBuilder built =
         new PoolBuilder(Conventions.AKS_POOL, pool.get("name"), pool.replacedBy(null));
     built.label("agentpool", pool.get("name"), name -> name);
-    built.labels(pool.get("node_labels"));
+    built.labels(pool.get("node_labels"), before.get("node_labels"));
     Attribute size = pool.get("vm_size");
     built.machines(
         size.text().isEmpty() ? Optional.empty() : Optional.of(List.of(size.text())), ARM_TYPES);

@@ -35,7 +35,7 @@ final class EksPools {
             Conventions.EKS_POOL,
             group.get("node_group_name"),
             group.get("node_group_name_prefix"));
-    built.labels(group.get("labels"));
+    built.labels(group.get("labels"), resource.before().get("labels"));
     built.taints(group.get("taint"), Set.of());
     built.label(
         "eks.amazonaws.com/capacityType",

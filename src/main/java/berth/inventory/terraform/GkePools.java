@@ -21,11 +21,11 @@ final class GkePools {
   static final String POOL = "google_container_node_pool";
   static final String SPOT = "cloud.google.com/gke-spot";
   static final String PREEMPTIBLE = "cloud.google.com/gke-preemptible";
-  static final String ACCELERATOR = "cloud.google.com/gke-accelerator";
+  static final String ACCELERATOR = Conventions.GKE_ACCELERATOR;
   static final String SANDBOX = "sandbox.gke.io/runtime";
 
   private static final String DEFAULT_POOL = "default-pool";
-  private static final String GPU = "nvidia.com/gpu";
+  private static final String GPU = Conventions.NVIDIA_GPU;
   private static final String ARM_TYPES = "(t2a|c4a|n4a|a4x)-.*";
   private static final String GPU_TYPES = "(a2|a3|a4|a4x|g2|g4)-.*";
   private static final String TYPES_THAT_TAKE_GPUS = "(n1|custom)-.*";
@@ -130,7 +130,7 @@ final class GkePools {
       Attribute name,
       Optional<List<String>> zones) {
     PoolBuilder built = new PoolBuilder(Conventions.GKE_POOL, name, pool.get("name_prefix"));
-    built.labels(config.get("labels"));
+    built.labels(config.get("labels"), before.block("node_config").get("labels"));
     built.label(Nodeset.ZONE, zones);
     Optional<String> type = type(config);
     built.machines(type.map(List::of), ARM_TYPES);

@@ -20,6 +20,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -36,6 +37,7 @@ final class PoolBuilder {
 
   private final SortedMap<String, List<String>> labels = new TreeMap<>();
   private final List<String> ownLabels = new ArrayList<>();
+  private final Set<String> droppedLabels = new TreeSet<>();
   private final List<Taint> taints = new ArrayList<>();
   private final SortedMap<String, Long> allocatable = new TreeMap<>();
   private final Unknowns unknown = Unknowns.none();
@@ -83,9 +85,13 @@ final class PoolBuilder {
                 Stream.of(derive.apply(from.text())).filter(value -> !value.isEmpty()).toList()));
   }
 
-  void labels(Attribute map) {
+  /** {@code before} is the same map as it was before the plan. */
+  void labels(Attribute map, Attribute before) {
     if (map.isUnknown()) {
       unknown.labels().add(Unknowns.ANY);
+    } else {
+      droppedLabels.addAll(before.keys());
+      droppedLabels.removeAll(map.keys());
     }
     for (String key : map.keys()) {
       Attribute value = map.get(key);
@@ -186,7 +192,8 @@ final class PoolBuilder {
             List.of(),
             List.of(),
             position,
-            Optional.empty()),
+            Optional.empty(),
+            droppedLabels),
         poolLabel,
         cluster,
         resource.module(),

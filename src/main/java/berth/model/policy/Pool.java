@@ -144,6 +144,21 @@ public record Pool(
         provenance);
   }
 
+  /** Its nodes, with what follows for them from its machine type and its maximum. */
+  public Nodeset impliedNodes() {
+    SortedMap<String, List<String>> labels = nodes.labels();
+    if (!provenance.isImported() && !size.instanceTypes().isEmpty()) {
+      labels = new TreeMap<>(labels);
+      labels.putIfAbsent(Nodeset.TYPE, size.instanceTypes());
+    }
+    return new Nodeset(
+        labels,
+        nodes.taints(),
+        maxNodes.orElse(1) == 0
+            ? nodes.provisioning().failing("its maximum is 0 nodes")
+            : nodes.provisioning());
+  }
+
   public Pool named(String other) {
     return with(other, selector);
   }

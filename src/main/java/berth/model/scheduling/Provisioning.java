@@ -76,4 +76,10 @@ public record Provisioning(
     return new Provisioning(
         toOrder, required, open, unknown, aliases, machineKeys, only, Optional.empty(), fault);
   }
+
+  /** The same, where for this reason no node can be made. */
+  public Provisioning failing(String reason) {
+    return new Provisioning(
+        toOrder, required, open, unknown, aliases, machineKeys, machines, catalog, reason);
+  }
 }

@@ -108,8 +108,14 @@ public final class Scheduler {
     return false;
   }
 
+  private static boolean canHaveNodesLater(Provisioning provisioning) {
+    return provisioning.machineKeys().isEmpty() || !provisioning.machines().isEmpty();
+  }
+
   private Verdict judgeLabels(Nodeset nodes) {
-    if (!nodes.provisioning().fault().isEmpty()) {
+    // A DaemonSet waits for no node, and has to suit the pool for when it has some again.
+    if (!nodes.provisioning().fault().isEmpty()
+        && !(pod.daemon() && canHaveNodesLater(nodes.provisioning()))) {
       return Verdict.refusal(nodes.provisioning().fault());
     }
     return alternatives.size() == 1 && alternatives.get(0).isEmpty()
