@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * Follows a kustomization to all that it names. That shows whether it is plain, and that nothing in
@@ -35,29 +37,40 @@ final class TreeWalker {
   private static final Set<String> LISTS_OF_CONFIGS =
       Set.of("generators", "transformers", "validators");
 
+  /** Fields in which a URL is only text. In any other, Kustomize may fetch it. */
+  private static final Set<String> TEXT_FIELDS =
+      Set.of("literals", "annotations", "commonAnnotations");
+
+  private static final Pattern GIT_ADDRESS =
+      Pattern.compile("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*");
+
   private final ProjectFiles project;
+  private final WalkedFiles walked;
   private final Deque<Path> ancestors = new ArrayDeque<>();
   private final Set<Path> folders = new LinkedHashSet<>();
   private final SortedSet<String> files = new TreeSet<>();
   private final List<Path> resources = new ArrayList<>();
   private boolean plain = true;
   private boolean usesHelm;
+  private boolean selfContained = true;
 
   /** Present for a sync, which may read files outside their kustomization's folder. */
   private final Optional<SyncedSources> synced;
 
-  private TreeWalker(ProjectFiles project, Optional<SyncedSources> synced) {
-    this.project = project;
+  private TreeWalker(WalkedFiles walked, Optional<SyncedSources> synced) {
+    this.project = walked.project;
+    this.walked = walked;
     this.synced = synced;
   }
 
-  static BaseTree walk(ProjectFiles project, String reference, Position at) {
+  static BaseTree walk(WalkedFiles walked, String reference, Position at) {
+    ProjectFiles project = walked.project;
     Path folder =
         project
             .find(project.root(), reference, at)
             .filter(Files::isDirectory)
             .orElseThrow(() -> MissingPaths.base(project, reference, at));
-    TreeWalker walker = new TreeWalker(project, Optional.empty());
+    TreeWalker walker = new TreeWalker(walked, Optional.empty());
     String path = project.name(project.root().resolve(reference).normalize());
     return walker.result(path, folder, walker.enter(folder, at));
   }
@@ -65,7 +78,7 @@ final class TreeWalker {
   /** Walks a folder under the kustomization that a sync makes for it, and fills {@code synced}. */
   static BaseTree walk(
       ProjectFiles project, Path folder, Node kustomization, SyncedSources synced) {
-    TreeWalker walker = new TreeWalker(project, Optional.of(synced));
+    TreeWalker walker = new TreeWalker(new WalkedFiles(project), Optional.of(synced));
     walker.folders.add(folder);
     walker.read(folder, kustomization);
     return walker.result(project.name(folder), folder, kustomization);
@@ -79,7 +92,8 @@ final class TreeWalker {
         List.copyOf(folders),
         files,
         plain ? Optional.of(resources) : Optional.empty(),
-        usesHelm);
+        usesHelm,
+        selfContained && !usesHelm);
   }
 
   private Node enter(Path folder, Position at) {
@@ -104,9 +118,11 @@ final class TreeWalker {
       plain = false;
       return new Node.Missing(at);
     }
-    Path file = kustomizationIn(project, folder, at);
+    Path file = walked.kustomizationIn(folder, at);
+    selfContained &=
+        folder.equals(file.getParent()) && FILE_NAMES.contains(String.valueOf(file.getFileName()));
     files.add(project.name(file));
-    Node kustomization = parse(project, file);
+    Node kustomization = walked.parse(file);
     read(folder, kustomization);
     return kustomization;
   }
@@ -172,7 +188,7 @@ final class TreeWalker {
         usesHelm = true;
         files.addAll(HelmCharts.files(project, folder, name, value));
       }
-      addMentionedFiles(folder, value);
+      addMentionedFiles(folder, writtenName, value);
     }
   }
 
@@ -182,17 +198,18 @@ final class TreeWalker {
     if (reference.toLowerCase(Locale.ROOT).contains("file://")) {
       throw HelmCharts.unsafe(entry, "a `file://` URL can reach any repository on this machine");
     }
-    if (reference.contains("://")
-        || reference.matches("(git::)?([\\w.-]+@[\\w.-]+:|github\\.com[/:]).*")) {
+    if (reference.contains("://") || GIT_ADDRESS.matcher(reference).matches()) {
       plain = false;
+      selfContained = false;
       synced.ifPresent(sources -> sources.downloads = true);
       return Optional.empty();
     }
     Path path =
-        project
+        walked
             .find(folder, reference, entry.position())
             .orElseThrow(() -> MissingPaths.resource(folder, entry));
     plain &= !Path.of(reference).isAbsolute();
+    noteRoute(folder, reference, path);
     synced.ifPresent(sources -> sources.refer(folder, reference, path));
     if (Files.isDirectory(path)) {
       enter(path, entry.position());
@@ -218,17 +235,25 @@ final class TreeWalker {
         entry.text().contains("\n") || entry.text().contains(": ")
             ? Optional.of(Source.derivedFrom(entry.position().file(), entry.text()))
             : follow(folder, entry).map(project::read).map(TextFiles::withoutTabsOrEscapedSlashes);
+    // Configs that a folder builds can name anything.
+    selfContained &= config.isPresent();
     for (Node document : config.map(YamlReader::documents).orElse(List.of())) {
-      addMentionedFiles(folder, document);
+      addMentionedFiles(folder, "", document);
     }
   }
 
   /** Paths stand in many fields, some after {@code key=}. Kustomize keeps them in the folder. */
-  private void addMentionedFiles(Path folder, Node value) {
+  private void addMentionedFiles(Path folder, String field, Node value) {
     Nodes.walk(
         value,
         (path, node) -> {
           String text = node.text();
+          if (text.contains("://")
+              && !text.strip().contains("\n")
+              && !TEXT_FIELDS.contains(field)
+              && Collections.disjoint(path, TEXT_FIELDS)) {
+            selfContained = false;
+          }
           if (!text.isEmpty() && !text.contains("\n")) {
             addIfFile(folder, text.substring(text.indexOf('=') + 1), node);
           }
@@ -246,11 +271,19 @@ final class TreeWalker {
       }
       project.fetch(project.name(path.get()));
     }
-    if (Files.isRegularFile(path.get())) {
-      Path file =
-          project.confine(ProjectFiles.real(path.get()), mention.text(), mention.position());
+    Optional<Path> real = walked.regularFile(path.get());
+    if (real.isPresent()) {
+      Path file = project.confine(real.get(), mention.text(), mention.position());
       files.add(project.name(file));
+      noteRoute(folder, reference, file);
       synced.ifPresent(sources -> sources.refer(folder, reference, file));
     }
+  }
+
+  /** A sync is always built in a copy, in which its links are resolved. */
+  private void noteRoute(Path folder, String reference, Path real) {
+    selfContained &=
+        !Path.of(reference).isAbsolute()
+            && (synced.isPresent() || folder.resolve(reference).normalize().equals(real));
   }
 }
