@@ -92,7 +92,7 @@ class ShellIT {
   @Test
   void aLongRunShowsProgressAndErasesIt(@TempDir Path project) {
     String command =
-        "(until grep -q 'reading the nod[e]s' screen; do sleep 0.2; done; cat \"$NODES\") | berth"
+        "(until grep -q 'reading the poo[l]s' screen; do sleep 0.2; done; cat \"$NODES\") | berth"
             + " init --nodes -";
     String screen =
         archive
@@ -102,6 +102,6 @@ class ShellIT {
             .env("TERM", "xterm")
             .env("NODES", archive.home().resolve("examples/walkthrough/nodes.yaml"))
             .output();
-    assertThat(screen).contains(ERASE_LINE + "berth: reading the nodes", ERASE_LINE + "Wrote ");
+    assertThat(screen).contains(ERASE_LINE + "berth: reading the pools", ERASE_LINE + "Wrote ");
   }
 }

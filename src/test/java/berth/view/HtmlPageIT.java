@@ -4,6 +4,7 @@ import static berth.testing.CapacitySamples.asking;
 import static berth.testing.CapacitySamples.pods;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.testbed.Await;
 import berth.testbed.Browser;
 import berth.testbed.Programs;
 import berth.testing.Workspace;
@@ -195,7 +196,10 @@ class HtmlPageIT {
     open(0, "explain");
     String light = browser.evaluate(background).asText();
     browser.emulate(1280, "dark");
-    assertThat(browser.evaluate(background).asText()).isNotEqualTo(light);
+    Await.until(
+        "the dark theme",
+        () -> browser.evaluate(background).asText(),
+        colour -> !colour.equals(light));
     browser.click("Light theme");
     assertThat(browser.evaluate(background).asText()).isEqualTo(light);
   }
