@@ -115,7 +115,7 @@ class ReleaseValuesIT {
               ignoreMissingValueFiles: true
               valueFiles: [own.yaml, absent.yaml, $config/envs/**/*.yaml, "$config/$ARGOCD_APP_NAME.yaml"]
               valuesObject: {webhook: {nodeSelector: {d: inline, e: inline}}}
-              parameters: [{name: webhook.nodeSelector.e, value: "one,two"}]
+              parameters: [{name: webhook.nodeSelector.e, value: set}, {name: note, value: "one,two"}]
         """;
     project
         .write("vendor/habits/own.yaml", "webhook: {nodeSelector: {a: own, b: own}}")
@@ -129,7 +129,7 @@ class ReleaseValuesIT {
                 + " 'https://git.example.com/team/charts': vendor}");
 
     assertThat(selectorOfWebhook())
-        .isEqualTo(Map.of("a", "own", "b", "glob", "c", "named", "d", "inline", "e", "one,two"));
+        .isEqualTo(Map.of("a", "own", "b", "glob", "c", "named", "d", "inline", "e", "set"));
     project
         .edit("bases/demo/manifests.yaml", "Files: true", "Files: false")
         .compile()
