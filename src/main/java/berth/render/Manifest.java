@@ -17,6 +17,10 @@ public final class Manifest {
 
   private final Node node;
   private final String group;
+  private final String kind;
+  private final String namespace;
+  private final String type;
+  private final String id;
   private final Address current;
   private final Address original;
   private final List<Pointer> fragile;
@@ -32,6 +36,10 @@ public final class Manifest {
     String apiVersion = node.get("apiVersion").text();
     this.node = node;
     this.group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+    this.kind = node.get("kind").text();
+    this.namespace = node.get("metadata").get("namespace").text();
+    this.type = group + "/" + kind;
+    this.id = type + "/" + node.get("metadata").get("name").text();
     this.current = current;
     this.original = original;
     this.fragile = fragile;
@@ -63,7 +71,17 @@ public final class Manifest {
   }
 
   public String kind() {
-    return node.get("kind").text();
+    return kind;
+  }
+
+  /** Its group and kind, as {@code apps/Deployment}. */
+  public String type() {
+    return type;
+  }
+
+  /** Tells it from the other objects of its namespace. */
+  public String id() {
+    return id;
   }
 
   public boolean is(String group, String kind) {
@@ -76,7 +94,7 @@ public final class Manifest {
 
   /** Empty when the object has none. */
   public String namespace() {
-    return node.get("metadata").get("namespace").text();
+    return namespace;
   }
 
   /** The object's labels, overlaid with those of one of its pod templates. */

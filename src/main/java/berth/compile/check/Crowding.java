@@ -30,8 +30,28 @@ final class Crowding {
     this.findings = findings;
   }
 
+  private record Sociability(boolean mindsOtherPods) {}
+
+  /** Whether it has anti-affinity, a hard spread or a host port. */
+  static boolean mindsOtherPods(Judged judged) {
+    return judged
+        .placed()
+        .workload()
+        .fact(
+            Sociability.class,
+            () ->
+                new Sociability(
+                    !ReplicatedPods.antiAffinity(judged).isEmpty()
+                        || !HardSpread.constraints(judged).isEmpty()
+                        || !HostPort.of(judged.pod()).isEmpty()))
+        .mindsOtherPods();
+  }
+
   void check() {
     for (Judged judged : workloads) {
+      if (!mindsOtherPods(judged)) {
+        continue;
+      }
       List<Node> spread =
           judged.pod().nodeName().isEmpty() ? HardSpread.constraints(judged) : List.of();
       Set<String> apartBy = new TreeSet<>();

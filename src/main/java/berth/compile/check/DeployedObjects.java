@@ -45,7 +45,7 @@ public final class DeployedObjects {
     for (Manifest object : objects.all()) {
       String namespace = object.namespace().isEmpty() ? fallback : object.namespace();
       byKind
-          .computeIfAbsent(object.group() + "/" + object.kind(), kind -> new ArrayList<>())
+          .computeIfAbsent(object.type(), kind -> new ArrayList<>())
           .add(new Deployed(object, namespace, app.app().name()));
     }
   }

@@ -1,6 +1,7 @@
 package berth.compile.check;
 
 import berth.diagnostic.Code;
+import berth.diagnostic.Diagnostics;
 import berth.diagnostic.Suggestions;
 import berth.model.scheduling.Preference;
 import berth.model.scheduling.RequiredAffinity;
@@ -43,7 +44,26 @@ final class MisplacedFields {
     this.podSpec = podSpec;
   }
 
+  private record Outcome(boolean faulty) {}
+
   static void check(Judged judged, JudgedRegion region, Findings findings) {
+    Outcome outcome =
+        judged
+            .placed()
+            .workload()
+            .fact(
+                Outcome.class,
+                () -> {
+                  Findings trial = new Findings(new Diagnostics());
+                  report(judged, region, trial);
+                  return new Outcome(!trial.unproved().isEmpty());
+                });
+    if (outcome.faulty()) {
+      report(judged, region, findings);
+    }
+  }
+
+  private static void report(Judged judged, JudgedRegion region, Findings findings) {
     Manifest object = region.sources().get(judged.placed().workload());
     if (object == null
         || !GROUPS.contains(object.group())

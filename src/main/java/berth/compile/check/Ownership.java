@@ -25,7 +25,7 @@ public final class Ownership {
     if (members.size() < 2) {
       return;
     }
-    Map<String, Copy> owners = new HashMap<>();
+    Map<String, Map<String, Copy>> owners = new HashMap<>();
     for (Member member : members) {
       App app = member.app();
       for (Manifest object : member.loaded().objects().all()) {
@@ -37,7 +37,10 @@ public final class Ownership {
           continue;
         }
         Copy copy = new Copy(member, object);
-        Copy first = owners.putIfAbsent(object.group() + "/" + namespace + "/" + object, copy);
+        Copy first =
+            owners
+                .computeIfAbsent(namespace, key -> new HashMap<>())
+                .putIfAbsent(object.id(), copy);
         if (first != null
             && !first.member().app().name().equals(app.name())
             && !isHarmless(first, copy)) {

@@ -1,7 +1,6 @@
 package berth.compile.check;
 
 import berth.compile.check.capacity.Capacity;
-import berth.model.scheduling.HostPort;
 import berth.model.scheduling.RequiredAffinity;
 import berth.model.scheduling.Verdict;
 import berth.yaml.Node;
@@ -46,10 +45,7 @@ public final class PodChecks {
 
   /** Any other pod is content with whichever node has room. */
   private static boolean needsCertainNodes(Judged judged, JudgedRegion region) {
-    return !ReplicatedPods.antiAffinity(judged).isEmpty()
-        || !HardSpread.constraints(judged).isEmpty()
-        || !HostPort.of(judged.pod()).isEmpty()
-        || new VolumeZones(judged, region).confines();
+    return Crowding.mindsOtherPods(judged) || new VolumeZones(judged, region).confines();
   }
 
   /** Each of these can keep a pod Pending, for reasons that only the cluster shows. */

@@ -7,6 +7,8 @@ import berth.model.scheduling.SourcedSetting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Pods that are placed alike: one pod template of a manifest, or one sort of pod that a platform
@@ -23,6 +25,7 @@ public final class Workload {
   private final Position position;
   private final boolean dormant;
   private final List<WorkloadId> aliases;
+  private final Map<Class<?>, Object> facts = new ConcurrentHashMap<>(4);
 
   /** Without a pod, the workload is one that berth cannot see into. */
   public Workload(
@@ -126,5 +129,15 @@ public final class Workload {
   public String release() {
     String name = labels.getOrDefault("app.kubernetes.io/instance", "");
     return id.namespace() + "/" + labels.getOrDefault("release", name);
+  }
+
+  /** Something that is the same in every region, and so is worked out once. */
+  public <T> T fact(Class<T> sort, Supplier<T> find) {
+    Object known = facts.get(sort);
+    if (known == null) {
+      known = find.get();
+      facts.put(sort, known);
+    }
+    return sort.cast(known);
   }
 }

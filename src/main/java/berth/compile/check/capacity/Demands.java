@@ -52,6 +52,13 @@ final class Demands {
       return PodRequests.atLeast(spec);
     }
     Node runtime = spec.get("runtimeClassName");
+    if (runtime.text().isEmpty() && !ranges.containsKey(workload.id().namespaceOrDefault())) {
+      return workload.fact(Demand.class, () -> admitted(workload, spec, runtime));
+    }
+    return admitted(workload, spec, runtime);
+  }
+
+  private Demand admitted(Workload workload, Node spec, Node runtime) {
     return PodRequests.of(
         spec,
         ranges.getOrDefault(workload.id().namespaceOrDefault(), List.of()),
