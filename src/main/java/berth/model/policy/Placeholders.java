@@ -10,13 +10,11 @@ import berth.yaml.shape.Place;
 import berth.yaml.shape.Shape;
 import berth.yaml.shape.Shape.Text;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * What {@code {app}}, {@code {namespace}} and {@code {region}} stand for in a rule, for one
@@ -74,14 +72,23 @@ public record Placeholders(String app, String namespace, String region) {
   }
 
   static boolean areIn(Node rule, List<String> fields) {
-    return fields.stream().anyMatch(field -> areIn(rule.get(field)));
+    for (String field : fields) {
+      if (areIn(rule.get(field))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean areIn(Node node) {
-    return (node instanceof Node.Scalar scalar && areIn(scalar.written()))
-        || Stream.of(node.keys(), node.fields().values(), node.items())
-            .flatMap(Collection::stream)
-            .anyMatch(Placeholders::areIn);
+    boolean found = areIn(node.text());
+    for (Map.Entry<String, Node> field : node.fields().entrySet()) {
+      found = found || areIn(field.getKey()) || areIn(field.getValue());
+    }
+    for (Node item : node.items()) {
+      found = found || areIn(item);
+    }
+    return found;
   }
 
   /** The rule with these filled in. Each result that Kubernetes would refuse is a fault. */

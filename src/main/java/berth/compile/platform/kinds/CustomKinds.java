@@ -20,7 +20,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Looks through a whole region for what bears on the custom kinds of one app. */
@@ -31,6 +30,7 @@ public final class CustomKinds {
 
   private final KindTable table;
   private final Map<Manifests, Collection<Manifest>> samplesByBase = new ConcurrentHashMap<>();
+  private final Map<Manifests, List<Manifest>> neighboursByBase = new ConcurrentHashMap<>();
   private final Map<List<String>, Optional<List<String>>> parsed = new ConcurrentHashMap<>();
 
   public CustomKinds(KindTable table) {
@@ -48,10 +48,7 @@ public final class CustomKinds {
     }
     boolean gateways = groups.contains(Gateways.GROUP) || groups.contains(Envoy.GROUP);
     return new Surroundings(
-        gateways || groups.contains(KServe.GROUP)
-            ? neighbours(region, object -> Gateways.reads(object) || KServe.reads(object))
-            : List.of(),
-        podSettings);
+        gateways || groups.contains(KServe.GROUP) ? neighbours(region) : List.of(), podSettings);
   }
 
   /** The kinds that are in no table, have no schema in the region, and show no sign of pods. */
@@ -101,22 +98,28 @@ public final class CustomKinds {
     return byKind.values();
   }
 
-  private static List<Surroundings.Neighbour> neighbours(
-      List<LoadedApp> region, Predicate<Manifest> wanted) {
+  private static List<Manifest> readByOperators(Manifests objects) {
+    return objects.all().stream().filter(one -> Gateways.reads(one) || KServe.reads(one)).toList();
+  }
+
+  private List<Surroundings.Neighbour> neighbours(List<LoadedApp> region) {
     List<Surroundings.Neighbour> found = new ArrayList<>();
     BiConsumer<Collection<Manifest>, String> add =
         (objects, namespace) ->
             objects.stream()
-                .filter(wanted)
                 .map(
                     one ->
                         new Surroundings.Neighbour(
                             one, one.namespace().isEmpty() ? namespace : one.namespace()))
                 .forEach(found::add);
     for (LoadedApp app : region) {
-      add.accept(app.objects().all(), app.app().namespace());
+      add.accept(
+          neighboursByBase.computeIfAbsent(app.objects(), CustomKinds::readByOperators),
+          app.app().namespace());
       for (Release release : app.releases()) {
-        release.rendering().ifPresent(one -> add.accept(one.objects().all(), release.namespace()));
+        release
+            .rendering()
+            .ifPresent(one -> add.accept(readByOperators(one.objects()), release.namespace()));
       }
     }
     return found;
