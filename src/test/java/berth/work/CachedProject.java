@@ -182,7 +182,9 @@ final class CachedProject {
     return this;
   }
 
-  /** The region {@code entry}, in which Secrets flow into Flux's variables and a chart's values. */
+  /**
+   * The region {@code entry}, in which a password flows into Flux's variables and a chart's values.
+   */
   CachedProject withEntry() {
     files.region("entry", "entry: cluster");
     write(
@@ -195,12 +197,12 @@ final class CachedProject {
           path: ./apps
           sourceRef: {kind: GitRepository, name: flux-system}
           patches: [{target: {kind: Deployment}, patch: '%s'}]
-          postBuild: {substituteFrom: [{kind: Secret, name: variables}]}
+          postBuild: {substituteFrom: [{kind: ConfigMap, name: variables}]}
         ---
         apiVersion: v1
-        kind: Secret
+        kind: ConfigMap
         metadata: {name: variables, namespace: flux-system}
-        stringData: {zone: variable-0, password: PASSWORD}
+        data: {zone: variable-0, password: PASSWORD}
         """
             .formatted(patch("sync")));
     write("outside.yaml", deployment("api", "a: outside-0\nzone: ${zone}"));

@@ -3,7 +3,6 @@ package berth.work;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import berth.work.CachedProject.Slot;
 import com.sun.net.httpserver.HttpServer;
@@ -77,6 +76,16 @@ class RenderCacheIT {
     Files.setLastModifiedTime(file, time);
   }
 
+  /** Random bytes now and then pass for a header, and then give nothing. */
+  private static byte[] inflated(byte[] bytes, int start) {
+    try (InputStream in =
+        new InflaterInputStream(new ByteArrayInputStream(bytes, start, bytes.length))) {
+      return in.readAllBytes();
+    } catch (IOException notCompressed) {
+      return new byte[0];
+    }
+  }
+
   private List<Path> entries() throws IOException {
     try (Stream<Path> paths = Files.walk(project.cache)) {
       return paths.filter(Files::isRegularFile).toList();
@@ -101,10 +110,7 @@ class RenderCacheIT {
       byte[] bytes = Files.readAllBytes(entry);
       assertThat(new String(bytes, ISO_8859_1)).doesNotContain(spellings);
       for (int header : List.of(0, 12)) {
-        try (InputStream in =
-            new InflaterInputStream(new ByteArrayInputStream(bytes, header, bytes.length))) {
-          assertThatIOException().isThrownBy(in::readAllBytes);
-        }
+        assertThat(inflated(bytes, header)).isEmpty();
       }
       Files.write(entry, Arrays.copyOf(bytes, bytes.length / 2));
     }
