@@ -4,9 +4,9 @@ import berth.compile.resolve.RegionPool;
 import berth.diagnostic.Words;
 import berth.inventory.cluster.ClusterNode;
 import berth.inventory.cluster.MeasuredSize;
+import berth.inventory.cluster.RunningPool;
 import berth.inventory.found.Conventions;
 import berth.inventory.found.FoundPool;
-import berth.inventory.found.Unknowns;
 import berth.model.policy.PoolSize;
 import berth.model.scheduling.Nodeset;
 import berth.model.scheduling.Taint;
@@ -15,9 +15,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -104,28 +101,18 @@ final class LivePool {
         remark("the label " + key, true, nodes, node -> node.labels().containsKey(key), remarks);
       }
     }
-    return new FoundPool(
+    return RunningPool.of(
         Counterparts.cloudName(first).orElse(declared.name()),
+        nodes,
         labels,
         Conventions.POOL_LABELS.stream()
             .filter(label -> labels.containsKey(label))
             .limit(1)
             .toList(),
         taints,
-        List.of(),
         all.stream().filter(keys::isGate).toList(),
-        new PoolSize(
-            labels.getOrDefault(PoolSize.TYPE_LABEL, List.of()),
-            MeasuredSize.allocatable(nodes),
-            new TreeMap<>()),
-        OptionalInt.empty(),
-        OptionalInt.empty(),
-        Unknowns.none(),
-        nodes.stream().map(ClusterNode::name).toList(),
         remarks,
-        first.position(),
-        Optional.empty(),
-        Set.of());
+        first.position());
   }
 
   /** Names the nodes that are not like the pool in some respect. */

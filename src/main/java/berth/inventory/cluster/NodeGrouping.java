@@ -7,8 +7,6 @@ import berth.diagnostic.Words;
 import berth.inventory.found.Conventions;
 import berth.inventory.found.FoundPool;
 import berth.inventory.found.Names;
-import berth.inventory.found.Unknowns;
-import berth.model.policy.PoolSize;
 import berth.model.scheduling.Taint;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -146,25 +143,15 @@ public final class NodeGrouping {
     PoolLabels.of(nodes, needed, remarks)
         .forEach((key, values) -> labels.put(key, List.copyOf(values)));
     selectBy.retainAll(labels.keySet());
-    return new FoundPool(
+    return RunningPool.of(
         name,
+        nodes,
         labels,
         selectBy,
         taints,
-        List.of(),
         all.stream().filter(isGate).toList(),
-        new PoolSize(
-            labels.getOrDefault(PoolSize.TYPE_LABEL, List.of()),
-            MeasuredSize.allocatable(nodes),
-            new TreeMap<>()),
-        OptionalInt.empty(),
-        OptionalInt.empty(),
-        Unknowns.none(),
-        nodes.stream().map(ClusterNode::name).toList(),
         remarks,
-        first.position(),
-        Optional.empty(),
-        Set.of());
+        first.position());
   }
 
   private List<String> selectedOn(ClusterNode node) {
