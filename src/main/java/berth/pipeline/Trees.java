@@ -104,11 +104,17 @@ final class Trees implements AutoCloseable {
 
   /** Regions can share folders, so each is built with the files of all. */
   void prove(Diagnostics diagnostics) {
+    if (wired.isEmpty()) {
+      return;
+    }
+    String out = out();
+    Map<String, String> planned = new HashMap<>();
+    files().forEach((name, text) -> planned.put(out + "/" + name, text));
     for (Map.Entry<String, Wired> region : new TreeMap<>(wired).entrySet()) {
       Map<String, String> generated = new HashMap<>();
       WiringProof.foldersListedBy(region.getValue())
           .forEach(folder -> addStored(folder, generated));
-      files().forEach((name, text) -> generated.put(out() + "/" + name, text));
+      generated.putAll(planned);
       Diagnostics found = new Diagnostics();
       WiringProof.check(region.getValue(), generated, found);
       diagnostics.addAll(found.list(), region.getKey());
@@ -191,14 +197,13 @@ final class Trees implements AutoCloseable {
     Entry entry = tree.loaded().region().entry().orElseThrow();
     SortedSet<String> files = new TreeSet<>(tree.loaded().chartFiles());
     files.removeIf(name -> !Files.isRegularFile(project.root().resolve(name)));
-    List<Manifest> objects = new ArrayList<>();
-    tree.nodes()
-        .forEach(
-            node ->
-                node.folders().stream()
-                    .filter(folder -> folder.pathTo("").isPresent())
-                    .forEach(folder -> objects.addAll(folder.objects())));
-    objects.removeIf(object -> !object.is("", "Secret"));
+    List<Manifest> secrets =
+        tree.nodes().stream()
+            .flatMap(node -> node.folders().stream())
+            .filter(folder -> folder.pathTo("").isPresent())
+            .flatMap(folder -> folder.objects().stream())
+            .filter(object -> object.is("", "Secret"))
+            .toList();
     Path folder = project.root().resolve(entry.path()).normalize();
     return new Base(
         new BaseTree(
@@ -210,7 +215,7 @@ final class Trees implements AutoCloseable {
             Optional.empty(),
             false,
             false),
-        objects);
+        secrets);
   }
 
   @Override

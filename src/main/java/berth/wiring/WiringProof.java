@@ -41,7 +41,7 @@ public final class WiringProof {
   private record Step(SyncNode node, SyncedFolder folder) {}
 
   private final Wired wired;
-  private final Map<String, String> generated;
+  private final Map<String, String> components;
   private final Diagnostics diagnostics;
 
   /** The sync objects that differ from what berth has planned on. */
@@ -51,7 +51,9 @@ public final class WiringProof {
 
   private WiringProof(Wired wired, Map<String, String> generated, Diagnostics diagnostics) {
     this.wired = wired;
-    this.generated = generated;
+    this.components = new HashMap<>(generated);
+    // The overlay of one of `apps` is that app's, and has been left out of the plan here too.
+    components.keySet().removeIf(name -> !isInComponent(name, generated));
     this.diagnostics = diagnostics;
     for (SyncNode node : wired.tree.nodes()) {
       node.descent()
@@ -106,12 +108,9 @@ public final class WiringProof {
     if (plan.operations().isEmpty() && folder.generated().isEmpty() && sameOptions) {
       return List.of();
     }
-    Map<String, String> files = new HashMap<>(generated);
-    // The overlay of one of `apps` is that app's, and has been left out of the plan here too.
-    files.keySet().removeIf(name -> !isInComponent(name));
     List<Node> built;
     try {
-      built = folder.build(new SyncedFolder.Trial(syncObject, plan.component(), files));
+      built = folder.build(new SyncedFolder.Trial(syncObject, plan.component(), components));
     } catch (Failure failure) {
       throw failure.is(Code.KUSTOMIZE_FAILED) ? doesNotApply(step, failure) : failure;
     }
@@ -125,7 +124,7 @@ public final class WiringProof {
             built);
   }
 
-  private boolean isInComponent(String file) {
+  private static boolean isInComponent(String file, Map<String, String> generated) {
     return generated
         .getOrDefault(Overlays.folderOf(file) + "/" + Overlays.KUSTOMIZATION, "")
         .contains("\nkind: \"Component\"");
